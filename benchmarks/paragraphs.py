@@ -18,7 +18,7 @@ def rows(data):
     ParagraphVectors(**SETTINGS).fit(documents[:50])
     for architecture in ("dbow", "dm"):
         yield from one_corpus(architecture, "20 Newsgroups", documents, labels, epochs=5, seeds=3)
-        yield from one_corpus(architecture, "en_mix", mixed, None, epochs=1, seeds=1)
+        yield from one_corpus(architecture, "en_mix", mixed, None, epochs=1, seeds=3)
 
 
 def one_corpus(architecture, name, documents, labels, epochs, seeds):

@@ -21,8 +21,8 @@ def rows(data):
         yield from one_corpus(
             data, architecture, "50,000 tokens", addresses[::40], epochs=20, seeds=3
         )
-        yield from one_corpus(data, architecture, "addresses", addresses, epochs=3, seeds=3)
-        yield from one_corpus(data, architecture, "en_mix", mixed, epochs=1, seeds=2)
+        yield from one_corpus(data, architecture, "addresses", addresses, epochs=5, seeds=3)
+        yield from one_corpus(data, architecture, "en_mix", mixed, epochs=1, seeds=3)
 
 
 def spread(values):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.embeddings.step import Objective, Scratch, Width, mean_step, window_loss, window_step
-from engine.kernel import Array, below, borrowing, uniform
+from engine.kernel import Array, below, borrowing, inlined, prefetch, uniform
 
 LOSS_EVERY = 16  # the loss needs a logarithm a pair, so it is measured on a sample of windows
 
@@ -13,7 +13,7 @@ LOSS_EVERY = 16  # the loss needs a logarithm a pair, so it is measured on a sam
 class Text(NamedTuple):
     ids: Array
     keep_probability: Array  # of each word
-    noise: Array  # word numbers, each as often as it should be drawn
+    noise: Array  # word numbers, each as often as it should be drawn, shuffled
 
 
 class Inputs(NamedTuple):
@@ -77,7 +77,7 @@ def train_sentences(
     `sentence` is room for the longest of them.
     """
     ids, noise, rows, targets = text.ids, text.noise, scratch.rows, scratch.targets
-    loss, n_predictions, n_windows = 0.0, 0, 0
+    loss, n_predictions, n_windows, n_others = 0.0, 0, 0, objective.n_others
     for s in range(len(offsets) - 1):
         progress = (offsets[s] - offsets[0]) / max(offsets[-1] - offsets[0], 1)
         rate = np.float32(rates[0] + (rates[1] - rates[0]) * progress)
@@ -86,6 +86,7 @@ def train_sentences(
             sentence[length] = ids[token]
             length += uniform(stream) < text.keep_probability[ids[token]]
 
+        drawn = below(stream, len(noise))  # reading on from here tells which negatives come next
         for centre in range(length):
             reach, n_rows = 1 + below(stream, kind.window) if kind.shrink else kind.window, 0
             for position in range(max(centre - reach, 0), min(centre + reach + 1, length)):
@@ -97,9 +98,18 @@ def train_sentences(
             if n_rows == 0:
                 continue
             targets[0] = sentence[centre]
-            for j in range(1, objective.n_others + 1):
-                other = j - (j <= targets[0])  # for the softmax: every word but the centre
-                targets[j] = other if objective.softmax else noise[below(stream, len(noise))]
+            if objective.softmax:  # every word but the centre
+                for j in range(1, n_others + 1):
+                    targets[j] = j - (j <= targets[0])
+            else:
+                drawn = 0 if drawn + 2 * n_others > len(noise) else drawn
+                for j in range(n_others):
+                    targets[j + 1] = noise[drawn + j]
+                    _prefetch_row(outputs, noise[drawn + n_others + j], width)
+                drawn += n_others
+            _prefetch_row(outputs, sentence[min(centre + 1, length - 1)], width)
+            if kind.window:
+                _prefetch_row(inputs, sentence[min(centre + kind.window + 1, length - 1)], width)
 
             if kind.averaged:
                 mean_step(inputs, n_rows, outputs, scratch, objective, rate, width)
@@ -113,6 +123,13 @@ def train_sentences(
             if log.filled[0] < len(log.centres):
                 _record(log, centre, n_rows, rate, scratch, inputs, outputs)
     return loss, n_predictions
+
+
+@inlined
+def _prefetch_row(matrix: Array, row: int, width: Width) -> None:
+    """A large vocabulary's rows are not in the cache, so the next window's are sent for early."""
+    for line in range(len(width)):
+        prefetch(matrix, 16 * (len(width) * np.int64(row) + line))
 
 
 @borrowing

@@ -117,6 +117,11 @@ def window_step(
 
     for j in range(n_others + 1 if objective.learns_words else 0):
         u = targets[j] * size
+        if n_rows == 1:  # CBOW and paragraph vectors, where two rows in three would be padding
+            v, x = rows[0] * size, errors[j]
+            for d in range(size):
+                outputs[u + d] += x * inputs[v + d]
+            continue
         for i in range(0, n_rows, 3):
             a, b, c = rows[u32(i)] * size, rows[u32(i + 1)] * size, rows[u32(i + 2)] * size
             at, down = u32(i * n_targets + j), u32(n_targets)

@@ -18,7 +18,9 @@ from engine.progress import Callback, report
 CHUNK_TOKENS = 100_000
 LONGEST_SENTENCE = 10_000
 FINAL_RATE = 0.0001
+STARTING_REACH = 0.4
 MAX_SOFTMAX_WORDS = 2_000
+MAX_NEGATIVES = 1_000  # well under the noise table's length, which the kernel reads ahead in
 
 
 @dataclass(eq=False)
@@ -57,10 +59,8 @@ class WindowModel(WordVectors):
         self._inputs[:, :size] = self._random_rows(generator, n_words + n_documents)
         self.vocabulary_, self.counts_ = text.vocabulary, text.counts
         self.vectors_, self.output_vectors_ = self._inputs[:n_words, :size], self._outputs[:, :size]
-        self._keep, self._noise = (
-            keep_probabilities(text.counts, self.sample),
-            noise_table(text.counts),
-        )
+        self._keep = keep_probabilities(text.counts, self.sample)
+        self._noise = generator.permutation(noise_table(text.counts))
         self.losses_: list[float] = []
         return generator
 
@@ -141,13 +141,17 @@ class WindowModel(WordVectors):
         return new_scratch(2 * self.window, self._n_others, compiled_width(self.vector_size))
 
     def _random_rows(self, generator: np.random.Generator, count: int) -> Array:
-        return (2 * generator.random((count, self.vector_size), np.float32) - 1) / self.vector_size
+        """Learning takes off in proportion to these, so word2vec's ±1 / size wastes a short run."""
+        reach = np.float32(STARTING_REACH / self.vector_size**0.5)
+        return reach * (2 * generator.random((count, self.vector_size), np.float32) - 1)
 
     def _check_settings(self) -> None:
         check_choice("architecture", self.architecture, self.architectures)
         check_choice("objective", self.objective, ("negative sampling", "softmax"))
         for name in ("vector_size", "window", "negative", "epochs", "n_jobs"):
             check_count(name, getattr(self, name))
+        if self.negative > MAX_NEGATIVES:
+            raise InputError(f"negative can be at most {MAX_NEGATIVES:,}, not {self.negative:,}.")
         check_number("sample", self.sample, zero=True, below=1)
         check_number("learning_rate", self.learning_rate)
 

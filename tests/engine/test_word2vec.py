@@ -162,6 +162,7 @@ def test_a_callback_sees_usable_models_and_can_stop():
         ([], {}, "no words"),
         (["a plain string"], {}, "list of tokens"),
         ([["a"]], {"window": 0}, "window"),
+        ([["a"]], {"negative": 50_000}, "negative can be at most 1,000"),
     ],
 )
 def test_bad_input_names_its_cause(sentences, settings, message):
