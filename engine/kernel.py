@@ -71,8 +71,7 @@ def below(stream: Array, bound: int) -> int:
     return int(uniform(stream) * bound)
 
 
-@intrinsic
-def prefetch(_typing: Any, array: Any, index: Any) -> Any:
+def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
     """In a kernel: start to load the cache line of `array[index]`, which will soon be written."""
 
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
@@ -87,6 +86,9 @@ def prefetch(_typing: Any, array: Any, index: Any) -> Any:
         return context.get_dummy_value()
 
     return numba.void(array, numba.uint64), emit
+
+
+prefetch: Callable[[Array, Any], None] = intrinsic(_prefetch)  # type: ignore[assignment]
 
 
 def aligned_zeros(rows: int, columns: int) -> Array:
