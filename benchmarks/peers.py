@@ -10,7 +10,16 @@ from pathlib import Path
 
 from benchmarks.table import print_table
 
-NAMES = ["annealing", "rand_index", "word2vec", "paragraphs", "word_map", "crf", "lda", "tokeniser"]
+NAMES = [
+    "annealing",
+    "rand_index",
+    "word2vec",
+    "paragraphs",
+    "word_map",
+    "tagging",
+    "lda",
+    "tokeniser",
+]
 
 if __name__ == "__main__":
     if not os.environ.get("LEXISCOPE_DATA"):

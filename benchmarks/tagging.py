@@ -1,4 +1,8 @@
-"""The CRF against CRFsuite with the same features and L2 penalty, from words to tags."""
+"""The CRF against CRFsuite, and the HMM against hmmlearn, from words to tags.
+
+CRFsuite has the same features and L2 penalty. A first run, which is not timed, finds its final
+accuracy, and the fewest passes with which each trainer comes within 0.2 points of that.
+"""
 
 import tempfile
 from itertools import chain, pairwise
@@ -6,59 +10,112 @@ from pathlib import Path
 
 import numpy as np
 import pycrfsuite
+from hmmlearn.hmm import CategoricalHMM
 
 from benchmarks.table import Contender, compare
 from engine.corpus import read_tagged
-from engine.tagging import CRF
-from engine.tagging.base import Sentences
+from engine.tagging import CRF, HMM, evaluate
+from engine.tagging.base import Sentences, named_tags
+
+CORPORA = {
+    "English Web Treebank": "ud/en_ewt-ud-{}.conllu",
+    "Vietnamese VTB": "ud/vi_vtb-ud-{}.conllu",
+    "CoNLL-2000 chunks": "chunking/conll2000-{}.txt.gz",
+}
+TRAINERS = {"lbfgs": ("L-BFGS", 120), "l2sgd": ("l2sgd", 20)}  # with the most passes tried
 
 
 def rows(data):
-    train, test = (read_tagged(data / f"ud/en_ewt-ud-{part}.conllu") for part in ("train", "test"))
-    model = CRF(epochs=1).fit(train.sentences, train.tags)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, pattern in CORPORA.items():
+            train, test = (read_tagged(data / pattern.format(part)) for part in ("train", "test"))
+            yield from crf_rows(name, train, test, Path(folder))
+            yield from hmm_rows(name, train, test)
+
+
+def quality_on(test):
+    def quality(results):
+        score = evaluate(test.sentences, test.tags, results[0])
+        return f"accuracy {score.accuracy:.4f}" + (
+            f"; F1 {score.spans.f1:.4f}" if score.spans else ""
+        )
+
+    return quality
+
+
+def crf_rows(name, train, test, folder):
+    model, quality = CRF().fit(train.sentences, train.tags), quality_on(test)
+    names = np.arange(len(model.features_)).astype(str).astype(object)
 
     def attributes(sentences):
         """Our own fast extractor, which flatters the peer."""
         text = Sentences.of(sentences)
-        names = np.arange(len(model.features_)).astype(str).astype(object)
         tokens = names[model.features_.numbers(text)].tolist()
         return [tokens[start:end] for start, end in pairwise(text.offsets)]
 
-    def accuracy(predicted):
-        pairs = zip(chain(*predicted), chain(*test.tags), strict=True)
-        return f"accuracy {np.mean([ours == gold for ours, gold in pairs]):.4f}"
+    def fit(algorithm, passes, tested=False):
+        trainer = pycrfsuite.Trainer(
+            algorithm, {"c2": model.l2, "max_iterations": passes}, verbose=False
+        )
+        for group, part in enumerate([train, test][: 1 + tested]):
+            for sentence, tags in zip(attributes(part.sentences), part.tags, strict=True):
+                trainer.append(sentence, tags, group)
+        trainer.train(str(folder / algorithm), holdout=1 if tested else -1)
+        return trainer.logparser
 
-    def tag_with(path):
+    def tag(algorithm):
         tagger = pycrfsuite.Tagger()
-        tagger.open(path)
+        tagger.open(str(folder / algorithm))
         return [tagger.tag(sentence) for sentence in attributes(test.sentences)]
 
-    def peer(algorithm, name, **limits):
-        def run(_):
-            trainer = pycrfsuite.Trainer(algorithm, {"c2": model.l2} | limits, verbose=False)
-            for sentence, tags in zip(attributes(train.sentences), train.tags, strict=True):
-                trainer.append(sentence, tags)
-            trainer.train(path := str(Path(folder, algorithm)))
-            return path
+    curves = {}
+    for algorithm, (_, most) in TRAINERS.items():
+        lines = [
+            line
+            for line in fit(algorithm, most, tested=True).log
+            if line.startswith("Item accuracy")
+        ]
+        curves[algorithm] = np.array(
+            [int(line.split()[2]) / int(line.split()[4]) for line in lines]
+        )
+    final = max(curve[-1] for curve in curves.values())
 
-        return Contender(f"CRFsuite, {name}", run, lambda paths: accuracy(tag_with(paths[0])))
+    def peer(algorithm):
+        near = curves[algorithm] >= final - 0.002
+        passes = 1 + int(near.argmax() if near.any() else curves[algorithm].argmax())
+        return Contender(
+            f"CRFsuite, {TRAINERS[algorithm][0]}, {passes} passes",
+            lambda _: fit(algorithm, passes),
+            lambda _: f"{quality([tag(algorithm)])}; in the end {curves[algorithm][-1]:.4f}",
+        )
 
     ours = Contender(
         "Lexiscope",
         lambda seed: CRF(random_state=seed).fit(train.sentences, train.tags),
-        lambda models: accuracy(models[0].predict(test.sentences)),
+        lambda models: quality([models[0].predict(test.sentences)]),
     )
-    with tempfile.TemporaryDirectory() as folder:
-        peers = [
-            peer("lbfgs", "L-BFGS, 100 iterations", max_iterations=100),
-            peer("l2sgd", "l2sgd, 10 epochs", max_iterations=10),
-        ]
-        yield from compare("Training on the English Web Treebank", [ours], peers, 3)
-        model = ours.run(0)
-        ours = Contender(
-            "Lexiscope", lambda _: model.predict(test.sentences), lambda r: accuracy(r[0])
-        )
-        tagging = Contender(
-            "CRFsuite", lambda _: tag_with(str(Path(folder, "lbfgs"))), ours.quality
-        )
-        yield from compare("Tagging its test set", [ours], [tagging], 7)
+    yield from compare(f"{name}: CRF training", [ours], [*map(peer, TRAINERS)], 3)
+    ours = Contender("Lexiscope", lambda _: model.predict(test.sentences), quality)
+    yield from compare(
+        "CRF tagging", [ours], [Contender("CRFsuite", lambda _: tag("lbfgs"), quality)], 7
+    )
+
+
+def hmm_rows(name, train, test):
+    """hmmlearn is given our tables, and our row for each word."""
+    model, quality = HMM().fit(train.sentences, train.tags), quality_on(test)
+    peer = CategoricalHMM(len(model.tags_))
+    peer.startprob_, peer.transmat_ = (
+        np.exp(model.transitions_[-1]),
+        np.exp(model.transitions_[:-1]),
+    )
+    peer.emissionprob_ = np.exp(model._log_emissions).T
+
+    def decode(_):
+        text = Sentences.of(test.sentences)
+        path = peer.predict(model._rows(text)[:, None], np.diff(text.offsets))
+        return named_tags(model.tags_, path, text.offsets)
+
+    assert list(chain(*decode(0))) == list(chain(*model.predict(test.sentences)))
+    ours = Contender("Lexiscope", lambda _: model.predict(test.sentences), quality)
+    yield from compare("HMM tagging", [ours], [Contender("hmmlearn", decode, quality)], 7)

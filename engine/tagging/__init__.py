@@ -1,7 +1,10 @@
 """Sequence taggers: three ways to score the same lattice."""
 
+from engine.tagging.conllu import to_conllu
+from engine.tagging.evaluation import Evaluation, evaluate
 from engine.tagging.hmm import HMM
 from engine.tagging.lattice import Lattice
 from engine.tagging.loglinear import CRF, MEMM
+from engine.tagging.tables import TableHMM
 
-__all__ = ["CRF", "HMM", "MEMM", "Lattice"]
+__all__ = ["CRF", "HMM", "MEMM", "Evaluation", "Lattice", "TableHMM", "evaluate", "to_conllu"]

@@ -2,7 +2,7 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
@@ -12,11 +12,25 @@ from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import TokenLists, number_tokens
 from engine.errors import InputError
 from engine.kernel import Array
+from engine.progress import Callback, report
 from engine.tagging import trellis
 from engine.tagging.lattice import Lattice, node_scores
 
 MAX_TAGS = 500
 _BATCH_SENTENCES = 2_000
+
+Transitions = Collection[tuple[str | None, str]]  # (previous tag, tag); None is the start
+
+
+def as_spelled(word: str) -> str:
+    return unicodedata.normalize("NFC", word).replace("’", "'")
+
+
+def sentences_of(text: Corpus | TokenLists) -> list[Sequence[str]]:
+    """A corpus gives its documents' sentences, in order."""
+    if isinstance(text, Corpus):
+        return [each for d in range(len(text)) for each in text.tokens.sentences(d)]
+    return list(text)
 
 
 class Sentences(NamedTuple):
@@ -29,8 +43,7 @@ class Sentences(NamedTuple):
     @classmethod
     def of(cls, sentences: TokenLists) -> "Sentences":
         words, ids, offsets = number_tokens(sentences)
-        spelled = [unicodedata.normalize("NFC", word).replace("’", "'") for word in words]
-        return cls(spelled, ids, offsets)
+        return cls([as_spelled(word) for word in words], ids, offsets)
 
     @property
     def starts(self) -> Array:
@@ -49,6 +62,32 @@ class Sentences(NamedTuple):
         return shifted
 
 
+def read_training(sentences: TokenLists, tags: TokenLists) -> tuple[Sentences, list[str], Array]:
+    """The checked sentences, the names of the tags in order, and each token's tag number."""
+    text, (names, gold, offsets) = Sentences.of(sentences), number_tokens(tags)
+    if len(offsets) != len(text.offsets):
+        raise InputError(
+            f"There are {len(text.offsets) - 1} sentences and {len(offsets) - 1} lists of tags."
+        )
+    n_words, n_tags = np.diff(text.offsets), np.diff(offsets)
+    for s in np.flatnonzero(n_words != n_tags):
+        raise InputError(f"Sentence {s + 1} has {n_words[s]} words and {n_tags[s]} tags.")
+    if not len(gold):
+        raise InputError("There are no tagged sentences to train on.")
+    if len(names) > MAX_TAGS:
+        raise InputError(
+            f"There are {len(names):,} different tags, and the limit is {MAX_TAGS}. "
+            "Is the tag column the right one?"
+        )
+    ordered = sorted(names)
+    return text, ordered, np.array([ordered.index(name) for name in names])[gold]
+
+
+def named_tags(names: Iterable[str], numbers: Array, offsets: Array) -> list[list[str]]:
+    tags = np.array(list(names), object)[numbers].tolist()
+    return [tags[start:end] for start, end in pairwise(offsets.tolist())]
+
+
 class Tagger(ABC):
     """A subclass learns `transitions_` and supplies the emission scores of any sentence."""
 
@@ -56,18 +95,20 @@ class Tagger(ABC):
     tags_: list[str]
     transitions_: Array
 
-    def predict(self, sentences: Corpus | TokenLists) -> list[list[str]]:
+    def predict(
+        self, sentences: Corpus | TokenLists, *, callback: Callback | None = None
+    ) -> list[list[str]]:
         """The best tags of each sentence. A corpus gives its documents' sentences, in order."""
-        if isinstance(sentences, Corpus):
-            corpus = sentences
-            sentences = (each for d in range(len(corpus)) for each in corpus.tokens.sentences(d))
-        sentences, names, predicted = list(sentences), np.array(self.tags_, object), []
+        sentences, predicted = sentences_of(sentences), []
         for first in range(0, len(sentences), _BATCH_SENTENCES):
             text = Sentences.of(sentences[first : first + _BATCH_SENTENCES])
             emissions = self._emissions(text)
             nodes = node_scores(emissions, self._local_log_z(emissions), text.starts)
-            tags = names[trellis.decode_all(nodes, text.offsets, self.transitions_)].tolist()
-            predicted += [tags[start:end] for start, end in pairwise(text.offsets.tolist())]
+            paths = trellis.decode_all(nodes, text.offsets, self.transitions_)
+            for token in np.flatnonzero(paths < 0):  # its lattice raises, and names the word
+                self.lattice(sentences[first + np.searchsorted(text.offsets, token, "right") - 1])
+            report(callback, "Tagging", first, len(sentences))
+            predicted += named_tags(self.tags_, paths, text.offsets)
         return predicted
 
     def lattice(self, words: Sequence[str]) -> Lattice:
@@ -88,22 +129,18 @@ class Tagger(ABC):
     def _local_log_z(self, emissions: Array) -> Array | None:
         return None
 
-    def _read_training(self, sentences: TokenLists, tags: TokenLists) -> tuple[Sentences, Array]:
-        """Sets `tags_`, and returns the sentences with each token's tag number."""
-        text, (names, gold, offsets) = Sentences.of(sentences), number_tokens(tags)
-        if len(offsets) != len(text.offsets):
+    def _mask(self, allowed: Transitions | None, text: Sentences, gold: Array) -> Array:
+        """True for each step that may be taken, by previous tag and tag."""
+        numbers = {tag: n for n, tag in enumerate([*self.tags_, None])}
+        mask = np.full((len(numbers), len(self.tags_)), allowed is None)
+        for previous, tag in allowed or ():
+            if previous in numbers and tag in self.tags_:
+                mask[numbers[previous], numbers[tag]] = True
+        before = text.before(gold, len(self.tags_))
+        for token in np.flatnonzero(~mask[before, gold]):
             raise InputError(
-                f"There are {len(text.offsets) - 1} sentences and {len(offsets) - 1} lists of tags."
+                f"Sentence {np.searchsorted(text.offsets, token, 'right')} goes from "
+                f"{list(numbers)[before[token]] or 'the start'} to {self.tags_[gold[token]]}, "
+                "which is not among allowed_transitions."
             )
-        n_words, n_tags = np.diff(text.offsets), np.diff(offsets)
-        for s in np.flatnonzero(n_words != n_tags):
-            raise InputError(f"Sentence {s + 1} has {n_words[s]} words and {n_tags[s]} tags.")
-        if not len(gold):
-            raise InputError("There are no tagged sentences to train on.")
-        if len(names) > MAX_TAGS:
-            raise InputError(
-                f"There are {len(names):,} different tags, and the limit is {MAX_TAGS}. "
-                "Is the tag column the right one?"
-            )
-        self.tags_ = sorted(names)
-        return text, np.array([self.tags_.index(name) for name in names])[gold]
+        return mask

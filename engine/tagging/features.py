@@ -5,11 +5,13 @@ once for each distinct word, and then spread over the tokens as arrays.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.errors import InputError, check_choice
 from engine.kernel import Array
 from engine.tagging.base import Sentences
 
@@ -45,7 +47,6 @@ def shape(word: str) -> str:
 
 # What can be read off a word, given it as written and in lower case.
 PROPERTIES: dict[str, Callable[[list[str], list[str]], list[str]]] = {
-    "bias": lambda words, lower: [""] * len(words),
     "word": lambda words, lower: lower,
     "spelling": lambda words, lower: words,
     "case": lambda words, lower: list(map(letter_case, words)),
@@ -64,19 +65,51 @@ class Template(NamedTuple):
     property: str
     offset: int = 0  # -1 reads the previous word, +1 the next
 
+    def describe(self, value: str) -> str:
+        """
+        >>> Template("last 2 letters", -1).describe("ly"), Template("case").describe("capitalised")
+        ('previous: last 2 letters “ly”', 'capitalised')
+        """
+        if value == EDGE:
+            side = "previous" if self.offset < 0 else "next"
+            return f"no {side} {self.property if self.property == 'word' else f'word ({self.property})'}"
+        place = {-1: "previous: ", 0: "", 1: "next: "}[self.offset]
+        return place + (value if self.property == "case" else f"{self.property} “{value}”")
 
-TEMPLATES = (
-    *map(Template, PROPERTIES),
-    *(Template(name, offset) for name in ("word", "case", "last 2 letters") for offset in (-1, 1)),
-)
+
+FEATURE_GROUPS = {
+    "word": [Template("word")],
+    "case": [Template(name) for name in ("spelling", "case", "shape")],
+    "prefixes": [Template(name) for name in PROPERTIES if name.startswith("first")],
+    "suffixes": [Template(name) for name in PROPERTIES if name.startswith("last")],
+    "neighbours": [
+        Template(name, offset) for name in ("word", "case", "last 2 letters") for offset in (-1, 1)
+    ],
+}
 
 
 class FeatureIndex:
     """Numbers the features of the training text."""
 
-    def __init__(self, templates: tuple[Template, ...] = TEMPLATES) -> None:
-        self.templates = templates
-        self.values: dict[str, dict[str, int]] = {template.property: {} for template in templates}
+    def __init__(self, groups: Collection[str]) -> None:
+        if isinstance(groups, str):
+            raise InputError(f"features must be a list of names, such as [{groups!r}].")
+        for group in groups:
+            check_choice("Each of features", group, FEATURE_GROUPS)
+        self.templates = [t for name, own in FEATURE_GROUPS.items() if name in groups for t in own]
+        self.values: dict[str, dict[str, int]] = {each.property: {} for each in self.templates}
+
+    def describe(self, number: int) -> str:
+        for template in self.templates:
+            values = self._listed[template.property]
+            if number <= len(values):
+                return template.describe(values[number - 1])
+            number -= len(values)
+        raise IndexError(number)
+
+    @cached_property
+    def _listed(self) -> dict[str, list[str]]:
+        return {name: list(values) for name, values in self.values.items()}
 
     def __len__(self) -> int:
         return 1 + sum(len(self.values[template.property]) for template in self.templates)

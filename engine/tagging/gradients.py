@@ -58,7 +58,7 @@ def crf_gradient(
         for j in range(n_tags):
             edges[i, j], by_transition[i, j] = math.exp(transitions[i, j]), 0.0
     forward, ahead = np.empty(nodes.shape), np.empty(nodes.shape)
-    loss = forward_backward(nodes, edges, forward, by_node, ahead)
+    loss = forward_backward(nodes, edges, forward, by_node, ahead, np.empty(length))
 
     for j in range(n_tags):
         by_transition[n_tags, j] = ahead[0, j]

@@ -1,4 +1,4 @@
-"""Viterbi and forward-backward, written once for every tagger.
+"""Viterbi, n-best and forward-backward, written once for every tagger.
 
 A path scores Σ transitions[previous tag, tag] + nodes[position, tag], in logs; -inf forbids.
 `transitions` has one more row than there are tags: the last is for the start of the sentence.
@@ -40,7 +40,7 @@ def viterbi(nodes: Array, transitions: Array, best: Array, back: Array, path: Ar
 
 @kernel
 def decode_all(nodes: Array, offsets: Array, transitions: Array) -> Array:
-    """The best path of each sentence, end to end."""
+    """The best path of each sentence, end to end. One that has no path gets -1."""
     longest = 0
     for s in range(len(offsets) - 1):
         longest = max(longest, offsets[s + 1] - offsets[s])
@@ -49,16 +49,35 @@ def decode_all(nodes: Array, offsets: Array, transitions: Array) -> Array:
     for s in range(len(offsets) - 1):
         first, last = offsets[s], offsets[s + 1]
         viterbi(nodes[first:last], transitions, best, back, paths[first:last])
+        if last > first and best[last - first - 1, paths[last - 1]] == -np.inf:
+            paths[first] = -1
     return paths
+
+
+def n_best(nodes: Array, transitions: Array, count: int) -> list[Array]:
+    """Viterbi in which each cell keeps its `count` best paths, and not only the best."""
+    length, n_tags = nodes.shape
+    best = np.full((n_tags, count), -np.inf)
+    best[:, 0] = transitions[n_tags] + nodes[0]
+    pointers = []  # for each tag and rank: previous tag × count + previous rank
+    for t in range(1, length):
+        arriving = best.ravel() + transitions[:n_tags].T.repeat(count, axis=1)
+        pointers.append(np.argsort(-arriving, axis=1, kind="stable")[:, :count])
+        best = np.take_along_axis(arriving, pointers[-1], axis=1) + nodes[t, :, None]
+    ends = np.argsort(-best.ravel(), kind="stable")[:count]
+    places = [ends[best.ravel()[ends] > -np.inf]]
+    for column in reversed(pointers):
+        places.append(column.ravel()[places[-1]])
+    return list(np.array(places[::-1]).T // count)
 
 
 @kernel
 def forward_backward(
-    nodes: Array, edges: Array, forward: Array, backward: Array, ahead: Array
+    nodes: Array, edges: Array, forward: Array, backward: Array, ahead: Array, scales: Array
 ) -> float:
     """Returns log Z, the log of the sum over all paths. `edges` is exp(transitions).
 
-    Each column is rescaled so that nothing underflows, in such a way that
+    Column t is divided by exp(scales[t]) so that nothing underflows, in such a way that
     P(tag j at t) = forward[t, j] × backward[t, j], and
     P(tag i at t-1, tag j at t) = forward[t-1, i] × edges[i, j] × ahead[t, j].
     """
@@ -83,7 +102,8 @@ def forward_backward(
         for j in range(n_tags):
             forward[t, j] /= total
             ahead[t, j] /= total
-        log_z += peak + math.log(total)
+        scales[t] = peak + math.log(total)
+        log_z += scales[t]
 
     for t in range(length - 1, -1, -1):
         for i in range(n_tags):

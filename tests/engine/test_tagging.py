@@ -10,6 +10,7 @@ from engine import InputError
 from engine.corpus import read_tagged
 from engine.tagging import CRF, HMM, MEMM, Lattice, gradients
 from engine.tagging.base import Sentences
+from engine.tagging.label_bias import STATES, rib_or_rob
 from ui.places import SAMPLES
 
 MODELS = [HMM, MEMM, CRF]
@@ -32,12 +33,27 @@ def every_path(lattice, length):
     }
 
 
+def finishes(lattice, t, tag):
+    if t == len(lattice.words) - 1:
+        return 0
+    steps = lattice.step_scores(t + 1)[tag]
+    return np.logaddexp.reduce([s + finishes(lattice, t + 1, j) for j, s in enumerate(steps)])
+
+
 def check_against_every_path(lattice):
     for t in range(len(lattice.words)):
         scores = every_path(lattice, t + 1)
         for tag in range(len(lattice.tags)):
             best = max(score for path, score in scores.items() if path[-1] == tag)
             assert lattice.viterbi[t, tag] == pytest.approx(best)
+            ending = [score for path, score in scores.items() if path[-1] == tag]
+            assert lattice.forward[t, tag] == pytest.approx(np.logaddexp.reduce(ending), abs=1e-9)
+            assert lattice.backward[t, tag] == pytest.approx(finishes(lattice, t, tag), abs=1e-9)
+    possible = sorted((score for score in scores.values() if score > -np.inf), reverse=True)
+    listed = lattice.best_paths(5)
+    assert [lattice.path_scores(path).sum() for path in listed] == pytest.approx(possible[:5])
+    assert len({*map(tuple, listed)}) == len(listed)
+    assert listed[0] == lattice.best_path
     assert scores[tuple(lattice.path)] == pytest.approx(max(scores.values()))
     log_z, marginals = logsumexp(list(scores.values())), np.zeros(lattice.viterbi.shape)
     for path, score in scores.items():
@@ -161,7 +177,81 @@ def test_ten_thousand_words_decode_with_finite_scores(kind):
 
 
 def test_of_tied_paths_the_first_wins():
-    assert Lattice("xyz", "AB", np.zeros((3, 2)), np.zeros((3, 2))).best_path == ["A"] * 3
+    lattice = Lattice("xyz", "AB", np.zeros((3, 2)), np.zeros((3, 2)))
+    assert lattice.best_path == lattice.greedy_path == lattice.best_paths(3)[0] == ["A"] * 3
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_a_forbidden_transition_is_never_taken(kind):
+    allowed = [(None, "D"), (None, "N"), (None, "V"), ("D", "N"), ("N", "V"), ("V", "D")]
+    model = kind(allowed_transitions=allowed).fit(*TINY)
+    words = np.random.default_rng(0).choice(["the", "dogs", "race", "zz"], 10_000).tolist()
+    (path,), lattice = model.predict([words]), model.lattice(words)
+    for tags in (path, lattice.greedy_path, *model.lattice(words[:9]).best_paths(4)):
+        assert set(itertools.pairwise([None, *tags])) <= set(allowed)
+    assert np.isfinite(lattice.log_probability(path))
+    short = model.lattice(["the", "the"])
+    assert short.log_probability(["D", "D"]) == -np.inf
+    check_against_every_path(short)
+    if kind is not CRF:  # the mask comes before normalising
+        assert short.step_scores(1)[0, 1] == pytest.approx(short.emissions[1, 1] * (kind is HMM))
+    with pytest.raises(InputError, match="Sentence 2 goes from the start to D"):
+        kind(allowed_transitions=allowed[1:]).fit(*TINY)
+    ending = kind(allowed_transitions=allowed[:-1]).fit(*TINY)
+    with pytest.raises(InputError, match="word 4, “bark”"):
+        ending.predict([["race"], [], ["the", "dogs", "race", "bark"]])
+
+
+def test_the_experiment_of_lafferty_mccallum_and_pereira_is_reproduced():
+    errors = [rib_or_rob(random_state=seed).errors for seed in range(10)]
+    assert np.mean([each["CRF"] for each in errors]) <= 0.08
+    assert np.mean([each["MEMM"] for each in errors]) >= 0.40
+
+
+def test_one_set_of_scores_has_two_winners():
+    models = rib_or_rob(rib_share=0.8).models
+    assert models["MEMM"].lattice(list("rob")).path_scores(STATES["rib"])[1:] == pytest.approx(
+        [0, 0], abs=1e-9
+    )
+    assert [list(fired) for fired in models["CRF"].fired(list("ro"))] == [
+        ["word “r”"],
+        ["word “o”"],
+    ]
+    raw = models["CRF"].lattice(list("rob"))
+    assert raw.normalised("sentence").best_path == STATES["rob"]
+    assert raw.normalised("step").best_path == STATES["rib"]
+    assert raw.normalised("step").log_z == pytest.approx(0, abs=1e-9)
+
+
+def test_the_evidence_of_a_cell_adds_up_to_its_score(sample):
+    words = ["Glorpish", "dogs", "race", "Quickly"]
+    crf, hmm = (kind().fit(sample.sentences, sample.tags) for kind in (CRF, HMM))
+    fired, lattice = crf.fired(words), hmm.lattice(words)
+    np.testing.assert_allclose([sum(row.values()) for row in fired], crf.lattice(words).emissions)
+    assert {"capitalised", "no previous word", "last 3 letters “ish”"} <= set(fired[0])
+    assert "last 2 letters “ly”" in dict(crf.strongest("ADV"))
+    assert hmm.strongest("DET", 1)[0][0] == "the"
+    verb = hmm.tags_.index("VERB")
+    for counted, expected in (
+        (hmm.counted_emission("race", verb), lattice.emissions[2, verb]),
+        (hmm.counted_transition(-1, verb), hmm.transitions_[-1, verb]),
+    ):
+        assert (counted.seen + counted.added) / counted.total == pytest.approx(np.exp(expected))
+    assert (hmm.counted_emission("race", verb).seen, hmm.counted_emission("zz", verb).seen) == (
+        7,
+        0,
+    )
+    assert hmm.describe_class("blicking") == "lower case, ending in “king”"
+
+
+@pytest.mark.parametrize("kind", [MEMM, CRF])
+def test_groups_of_features_can_be_left_out(kind):
+    assert not kind(features=[]).fit(*TINY).lattice(["the"]).emissions.any()
+    fired = kind(features=["suffixes"]).fit(*TINY).fired(["race"])[0]
+    assert len(fired) == 4
+    assert all(name.startswith("last") for name in fired)
+    with pytest.raises(InputError, match="not 'suffix'"):
+        kind(features=["suffix"]).fit(*TINY)
 
 
 @pytest.mark.parametrize("kind", MODELS)
