@@ -44,7 +44,11 @@ class ViewState(Generic[S]):
     def change(self, changes: Mapping[str, object]) -> None:
         before, after = self.settings, self.settings.changed(changes)
         for name, spec in after.specs().items():
-            if spec.corpus_kind and getattr(before, name) != getattr(after, name):
+            if getattr(before, name) == getattr(after, name):
+                continue
+            cleared = {other: getattr(type(after), other) for other in spec.clears}
+            after = after.changed({**cleared, **changes}) if cleared else after
+            if spec.corpus_kind:
                 after = after.reset("per_corpus").changed(changes)
                 choose_corpus(spec.corpus_kind, getattr(after, name))
         if "step" not in changes:

@@ -43,6 +43,8 @@ def control(
             st.selectbox(spec.label, index=list(choices).index(value), **common)
     elif isinstance(value, bool):
         st.toggle(spec.label, value, **common)
+    elif spec.widget == "area":
+        st.text_area(spec.label, value, height=112, max_chars=spec.max_length, **common)
     elif isinstance(value, str):
         st.text_input(spec.label, value, max_chars=spec.max_length, **common)
     else:

@@ -65,7 +65,7 @@ def on(panel: int) -> dict[str, str]:
     return {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
 
 
-def scatter(mode: str, **attributes: Any) -> Trace:
+def scatter(mode: str, /, **attributes: Any) -> Trace:
     hover = "text" if "hovertext" in attributes else "none" if "meta" in attributes else "skip"
     return {"type": "scatter", "mode": mode, "hoverinfo": hover} | attributes
 

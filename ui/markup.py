@@ -4,9 +4,13 @@ Arguments named `html` are trusted. Pass users' text through `escape.for_html` f
 """
 
 import json
+import math
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from ui.escape import for_html
+
+T = TypeVar("T")
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -18,6 +22,28 @@ def number(value: float, digits: int = 3) -> str:
     plain = 10 ** (digits - 1) <= abs(value) < 1e7
     text = f"{value:,.0f}" if plain else f"{value:.{digits}g}"
     return text.replace("-", "−").replace("inf", "∞")
+
+
+def exponential(log_value: float, digits: int = 3) -> str:
+    """exp(log_value), also where a float would underflow.
+
+    >>> exponential(-1), exponential(-2000), exponential(float("-inf")), exponential(-9.2104)
+    ('0.368', '2.58e−869', '0', '1e−4')
+    """
+    if log_value == -math.inf:
+        return "0"
+    if -7 < log_value < 11:
+        return number(math.exp(log_value), digits)
+    power = math.floor(log_value / math.log(10))
+    mantissa, _, carry = f"{math.exp(log_value - power * math.log(10)):.{digits - 1}e}".partition(
+        "e"
+    )
+    return f"{float(mantissa):g}e{power + int(carry)}".replace("-", "−")
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """A dash stands for a share of nothing."""
+    return "–" if math.isnan(share) else f"{share:.{decimals}%}"
 
 
 def fixed(value: float, decimals: int = 2) -> str:
@@ -62,6 +88,16 @@ def note(html: str) -> str:
     return f'<p class="note">{html}</p>'
 
 
+def cards(items_html: Iterable[str]) -> str:
+    return (
+        '<div class="documents">' + "".join(f"<div>{item}</div>" for item in items_html) + "</div>"
+    )
+
+
+def folded(summary_html: str, html: str) -> str:
+    return f"<details><summary>{summary_html}</summary>{html}</details>"
+
+
 def bar(share: float, colour: str) -> str:
     width = 100 * min(max(share, 0), 1)
     return f'<span class="bar"><i style="width:{width:.0f}%;background:{colour}"></i></span>'
@@ -72,6 +108,19 @@ def choice(html: str, chosen: bool = False, **changes: object) -> str:
     return (
         f'<button class="choice" aria-pressed="{str(chosen).lower()}" '
         f'data-changes="{for_html(json.dumps(changes))}">{html}</button>'
+    )
+
+
+def paged(items: Sequence[T], page: int, size: int) -> tuple[Sequence[T], str]:
+    """One page of the items, and the buttons that change the view's `page` setting."""
+    last = max(len(items) - 1, 0) // size
+    page = min(page, last)
+    shown, first = items[page * size : (page + 1) * size], page * size + 1
+    buttons = choice("‹ Earlier", page=page - 1) * (page > 0) + choice("Later ›", page=page + 1) * (
+        page < last
+    )
+    return shown, note(f"{first:,}–{first + len(shown) - 1:,} of {len(items):,} {buttons}") * (
+        last > 0
     )
 
 

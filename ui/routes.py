@@ -79,7 +79,13 @@ LABS = [
         "tagging",
         "Tagging",
         "route",
-        {"viterbi": "How does Viterbi find the best tags for a sentence?"},
+        {
+            "viterbi": "How does Viterbi find the best tags?",
+            "paths": "Why not this path?",
+            "textbook": "Is my homework right?",
+            "bias": "What is label bias?",
+            "judge": "Which tagger is best, and where does it fail?",
+        },
     ),
     Lab("topics", "Topics", "bubble_chart", {"overview": "What is a pile of documents about?"}),
     Lab(

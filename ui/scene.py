@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,11 @@ class Scene:
         default_factory=list
     )  # each step's place, as a share of the width
 
+    @classmethod
+    def of_html(cls, html: str, description: str) -> "Scene":
+        """A stage with no plot."""
+        return cls({"data": [], "layout": {"height": 0, "font": {}}}, description, tables=[html])
+
     def add(self, trace: Trace, **by_step: Sequence[Any] | Array) -> int:
         """Add a trace. Each keyword, such as `marker_color`, has an array for each step."""
         self.figure["data"].append(trace)
@@ -88,7 +94,14 @@ class Scene:
         return {"data": data, "layout": self.figure["layout"]}
 
     def to_json(self) -> dict[str, Any]:
-        return _packed(vars(self) | {"tracks": [vars(track) for track in self.tracks]})
+        """HTML that is the same as at the step before is sent as null."""
+        html = {
+            name: [
+                None if new == old else new for old, new in pairwise([None, *getattr(self, name)])
+            ]
+            for name in ("panel", "below", "tables")
+        }
+        return _packed(vars(self) | html | {"tracks": [vars(track) for track in self.tracks]})
 
 
 def _laid_end_to_end(frames: Sequence[Any] | Array) -> tuple[Any, list[int], list[int]]:

@@ -21,9 +21,10 @@ class Spec:
     choices: Mapping[Any, str] | None = None  # each allowed value and its label
     max_length: int = 200
     pattern: str = r"(?s).*"
-    widget: str | None = None  # "number" or "switch", where the usual one does not suit
+    widget: str | None = None  # "number", "switch" or "area", where the usual one does not suit
     display_only: bool = False  # it changes the picture, and not the run behind it
     per_corpus: bool = False  # it goes back to its default when the corpus changes
+    clears: tuple[str, ...] = ()  # settings that go back to their defaults when this one changes
     corpus_kind: str | None = None  # it names a corpus, and the choice follows from lab to lab
 
     def parse(self, text: str, kind: type) -> Any:

@@ -1,6 +1,7 @@
 """The frame of every view: question, controls, stage, things to try and an explanation."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlencode
 
@@ -113,12 +114,17 @@ class View(Generic[S]):
 
     def result(self, run: Run[T], activity: str = "") -> T | None:
         """The run's result, or its latest snapshot, or None while there is neither."""
+        with self.explaining(), self._progress:
+            return waiting.result(run, activity)
+        return None
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Bad input ends the block, and its cause is shown above the picture."""
         try:
-            with self._progress:
-                return waiting.result(run, activity)
+            yield
         except InputError as error:
             self.say(str(error), "error")
-            return None
 
     def show(self, scene: Scene | None, here: bool = False) -> None:
         """Put a scene on the stage, or `here` in the page.

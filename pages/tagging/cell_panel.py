@@ -1,74 +1,253 @@
 """The arithmetic of one lattice cell."""
 
+from collections.abc import Sequence
+from functools import cached_property
+
 import numpy as np
 
-from engine.tagging import Lattice
+from engine.kernel import Array
+from engine.tagging import HMM
+from engine.tagging.base import Tagger
+from engine.tagging.hmm import Counted
+from engine.tagging.lattice import log
+from engine.tagging.loglinear import LogLinearTagger
+from pages.tagging.runs import LatticeSettings
 from ui import markup, theme
 from ui.escape import for_html
 from ui.markup import fixed, symbol
 
-CANDIDATES_SHOWN = 5
-_BEST = "The score of the best path that ends in this tag at this word, as a logarithm."
+TERMS_SHOWN = 4
+FEATURES_SHOWN = 4
+_SYMBOLS = {
+    "viterbi": ("v", "The score of the best path that ends in this tag at this word."),
+    "forward": ("α", "The sum over all paths that end in this tag at this word."),
+    "backward": ("β", "The sum over all ways to finish the sentence from this tag at this word."),
+    "marginals": ("P", "The probability of this tag at this word, given the whole sentence."),
+}
 _EMIT = {
-    "HMM": "log P(word | tag): how often this tag is this word in the corpus.",
-    "MEMM": "The summed weights, for this tag, of the features that fire at this word.",
+    "HMM": "P(word | tag): how often this tag is this word.",
+    "MEMM": "From the weights, for this tag, of the features that fire at this word.",
 }
 _MOVE = {
-    "HMM": "log P(tag | previous tag), counted in the corpus.",
-    "MEMM": "The weight of this pair of tags, less log Z: the normaliser of this previous tag here.",
-    "CRF": "The learned weight of this pair of tags. No step is normalised.",
+    "HMM": "P(tag | previous tag).",
+    "MEMM": "From the weight of this pair of tags, over Z: the normaliser of this previous tag here.",
+    "CRF": "From the learned weight of this pair of tags. No step is normalised.",
 }
 
 
-def cell_panel(model: str, lattice: Lattice, t: int, tag: int) -> str:
-    name, word = for_html(lattice.tags[tag]), for_html(lattice.words[t])
-    emitted, total = lattice.emissions[t, tag], lattice.viterbi[t, tag]
-    moves = lattice.step_scores(t)[:, tag] - emitted
-    v, move = symbol("v", _BEST, theme.AMBER), symbol("move", _MOVE[model])
-    emit = symbol("word", _EMIT.get(model, _EMIT["MEMM"]))
-    if t == 0:
-        rows, top = [["start", fixed(0), fixed(moves[-1]), fixed(moves[-1])]], moves[-1]
-    else:
-        sums, winner = lattice.viterbi[t - 1] + moves[:-1], lattice.back_pointers[t, tag]
-        ranked = [winner, *(i for i in np.argsort(-sums, kind="stable") if i != winner)]
-        rows = [
-            [for_html(lattice.tags[i]), *map(fixed, (lattice.viterbi[t - 1, i], moves[i], sums[i]))]
-            for i in ranked[:CANDIDATES_SHOWN]
-        ]
-        top = sums[winner]
-    unseen = len(lattice.tags) - len(rows) if t else 0
+class Reading:
+    """One model's lattice, as the settings ask to see it. `table` is always in logs."""
+
+    def __init__(
+        self, name: str, model: Tagger, words: Sequence[str], settings: LatticeSettings
+    ) -> None:
+        self.name, self.model, self.lattice = name, model, model.lattice(words)
+        self.quantity, self.logs = settings.quantity, settings.logs
+        table = getattr(self.lattice, self.quantity)
+        self.table: Array = log(table) if self.quantity == "marginals" else table
+        self.times = "+" if self.logs else "×"
+
+    def written(self, log_value: float, brief: bool = False) -> str:
+        if self.logs:
+            return fixed(log_value, 1 if brief else 2)
+        if self.quantity == "marginals":
+            return fixed(np.exp(log_value), 2 if brief else 3)
+        return markup.exponential(log_value, 2 if brief else 4)
+
+    def terms(self, t: int, tag: int) -> tuple[Array, Array]:
+        """For each tag of the neighbouring column: its value, and the step between it and this cell."""
+        if self.quantity == "backward":
+            return self.table[t + 1], self.lattice.step_scores(t + 1)[tag]
+        earlier = self.lattice.forward if self.quantity == "marginals" else self.table
+        return earlier[t - 1], self.moves(t, tag)[:-1]
+
+    def moves(self, t: int, tag: int) -> Array:
+        """By previous tag, with the start last."""
+        paid = 0 if self.lattice.local_log_z is None else self.lattice.local_log_z[t]
+        return self.lattice.transitions[:, tag] - paid
+
+    def is_first(self, t: int) -> bool:
+        return t == (len(self.table) - 1 if self.quantity == "backward" else 0)
+
+    def sources(self, t: int, tag: int, least_share: float) -> list[int]:
+        """The neighbouring tags from which this cell gets its value, or much of it."""
+        if self.is_first(t) or self.table[t, tag] == -np.inf:
+            return []
+        if self.quantity == "viterbi":
+            return [int(self.lattice.back_pointers[t, tag])]
+        totals = np.add(*self.terms(t, tag))
+        shares = np.exp(totals - np.logaddexp.reduce(totals))
+        shares *= self.lattice.marginals[t, tag] if self.quantity == "marginals" else 1
+        return np.flatnonzero(shares >= least_share).tolist()
+
+    @cached_property
+    def two_best(self) -> list[list[str]]:
+        return self.lattice.best_paths(2)
+
+    @cached_property
+    def fired(self) -> list[dict[str, Array]]:
+        return (
+            self.model.fired(self.lattice.words) if isinstance(self.model, LogLinearTagger) else []
+        )
+
+
+def cell_panel(reading: Reading, t: int, tag: int) -> str:
+    lattice = reading.lattice
+    heading = f"{reading.name}: “{for_html(lattice.words[t])}” as {for_html(lattice.tags[tag])}"
+    arithmetic = {"marginals": _marginal, "backward": _backward}.get(reading.quantity, _forward)
     return "".join(
         [
-            markup.title(f"{model}: “{word}” as {name}"),
-            markup.formula(f"{v} = max({v}<sub>previous</sub> + {move}) + {emit}"),
-            markup.table(rows, ["previous tag", v, move, "sum"], marked=0),
-            markup.note(f"None of the other {unseen} previous tags does better.") if unseen else "",
-            markup.formula(
-                f"{v} = {fixed(top)} + ({fixed(emitted)}) = "
-                + markup.coloured(fixed(total), theme.AMBER)
-            ),
-            markup.text(f"Its back-pointer goes to <b>{rows[0][0]}</b>." if t else "")
-            + markup.text(
-                f"Over all paths, “{word}” is {name} with probability "
-                f"<b>{markup.number(lattice.marginals[t, tag])}</b>."
-            ),
+            markup.title(heading),
+            arithmetic(reading, t, tag),
+            f'<div class="tight">{_evidence(reading, t, tag)}</div>',
             markup.note(
-                "Click any cell. The stronger its colour, the closer it is to the best of its "
-                "column. Grey lines are back-pointers; ≠ marks where the models disagree."
+                "Click any cell. Grey lines are "
+                + ("back-pointers" if reading.quantity == "viterbi" else "the larger terms")
+                + ", and colour is strongest at the best of a column."
             ),
         ]
     )
 
 
-def trace_back_panel(model: str, lattice: Lattice, t: int, tag: int) -> str:
-    words, tags = lattice.words, lattice.best_path
+def trace_back_panel(reading: Reading, t: int, tag: int) -> str:
+    words, tags = reading.lattice.words, reading.lattice.best_path
     if t == len(words) - 1:
-        reason = f"The last column's best cell scores {fixed(lattice.viterbi[t, tag])}."
+        reason = f"The last column's best cell scores {reading.written(reading.table[t, tag])}."
     else:
         reason = f"The back-pointer of “{for_html(words[t + 1])}” leads here. Nothing is computed."
     rows = [
         [for_html(words[i]), markup.coloured(for_html(tags[i]), theme.BLUE) if i >= t else "?"]
         for i in range(max(t - 4, 0), min(t + 6, len(words)))
     ]
-    heading = f"{model}: “{for_html(words[t])}” is {for_html(tags[t])}"
+    heading = f"{reading.name}: “{for_html(words[t])}” is {for_html(tags[t])}"
     return markup.title(heading) + markup.text(reason) + markup.table(rows, marked=min(t, 4))
+
+
+def _symbol(reading: Reading, quantity: str = "") -> str:
+    letter, meaning = _SYMBOLS[quantity or reading.quantity]
+    own = quantity in ("", reading.quantity)
+    return symbol(letter, meaning + " As a log." * reading.logs, theme.AMBER if own else "inherit")
+
+
+def _combined(reading: Reading) -> str:
+    if reading.quantity == "viterbi":
+        return "max"
+    return symbol("logsum", "log Σ exp: it adds up numbers that are logs.") if reading.logs else "Σ"
+
+
+def _term_table(reading: Reading, t: int, tag: int, head: list[str]) -> tuple[str, float]:
+    """The largest terms of a cell, and what they all come to."""
+    values, steps = reading.terms(t, tag)
+    totals, tags = values + steps, reading.lattice.tags
+    ranked = np.argsort(-totals, kind="stable").tolist()
+    if maximum := reading.quantity == "viterbi":
+        ranked.sort(key=lambda other: other != reading.lattice.back_pointers[t, tag])
+    rows = [
+        [for_html(tags[i]), *map(reading.written, (values[i], steps[i], totals[i]))]
+        for i in ranked[:TERMS_SHOWN]
+    ]
+    if rest := ranked[TERMS_SHOWN:]:
+        rest_total = totals[rest].max() if maximum else np.logaddexp.reduce(totals[rest])
+        rows.append([f"{len(rest)} more", "", "", "≤ " * maximum + reading.written(rest_total)])
+    head = [*head, "sum" if reading.logs else "product"]
+    table = markup.table(rows, head, marked=0 if maximum else None)
+    total = totals[ranked[0]] if maximum else np.logaddexp.reduce(totals)
+    return f'<div class="tight">{table}</div>', total
+
+
+def _result(reading: Reading, t: int, tag: int) -> str:
+    return markup.coloured(reading.written(reading.table[t, tag]), theme.AMBER)
+
+
+def _forward(reading: Reading, t: int, tag: int) -> str:
+    own, times, lattice = _symbol(reading), reading.times, reading.lattice
+    move = symbol("move", _MOVE[reading.name])
+    emit = symbol("word", _EMIT.get(reading.name, _EMIT["MEMM"]))
+    if t == 0:
+        rule, table, top = (
+            f"{own} = {move}<sub>start</sub> {times} {emit}",
+            "",
+            reading.moves(0, tag)[-1],
+        )
+    else:
+        rule = f"{own} = {_combined(reading)}({own}<sub>prev</sub> {times} {move}) {times} {emit}"
+        table, top = _term_table(reading, t, tag, ["previous", own, move])
+    emitted = reading.written(lattice.emissions[t, tag])
+    worked = f"{own} = {reading.written(top)} {times} {f'({emitted})' if reading.logs else emitted}"
+    whole = ""
+    if reading.quantity == "forward" and t == len(lattice.words) - 1:
+        name = "P(sentence)" if reading.name == "HMM" else "Z"
+        whole = markup.text(
+            f"The last column adds up to {'log ' * reading.logs}{name} = "
+            f"<b>{reading.written(lattice.log_z)}</b>."
+        )
+    return (
+        markup.formula(rule)
+        + table
+        + markup.formula(f"{worked} = {_result(reading, t, tag)}")
+        + whole
+    )
+
+
+def _backward(reading: Reading, t: int, tag: int) -> str:
+    own = _symbol(reading)
+    result = markup.formula(f"{own} = {_result(reading, t, tag)}")
+    if reading.is_first(t):
+        return result + markup.text("No word is left, so there is one way to finish: do nothing.")
+    step = symbol("step", "The move to the next tag, and the next word under that tag.")
+    rule = f"{own} = {_combined(reading)}({own}<sub>next</sub> {reading.times} {step})"
+    lesson = markup.text(
+        "In a MEMM every β is the same: the steps out of a tag sum to 1, so what comes later cannot "
+        "count against it."
+    )
+    table = _term_table(reading, t, tag, ["next", own, step])[0]
+    return markup.formula(rule) + table + result + lesson * (reading.name == "MEMM")
+
+
+def _marginal(reading: Reading, t: int, tag: int) -> str:
+    lattice, own = reading.lattice, _symbol(reading)
+    names = (
+        _symbol(reading, "forward"),
+        _symbol(reading, "backward"),
+        symbol("Z", "The sum over all paths."),
+    )
+    values = lattice.forward[t, tag], lattice.backward[t, tag], lattice.log_z
+    numbers = [f"({fixed(v)})" if reading.logs else markup.exponential(v) for v in values]
+    lines = [
+        f"{a} + {b} − {z}" if reading.logs else markup.fraction(f"{a} × {b}", z)
+        for a, b, z in (names, numbers)
+    ]
+    return markup.formula(f"{own} = {lines[0]}", f"= {lines[1]} = {_result(reading, t, tag)}")
+
+
+def _evidence(reading: Reading, t: int, tag: int) -> str:
+    """Where the cell's own numbers come from."""
+    lattice, model = reading.lattice, reading.model
+    if isinstance(model, HMM):
+        before = int(lattice.back_pointers[t, tag]) if t else -1
+        name, word = for_html(lattice.tags[tag]), for_html(lattice.words[t])
+        previous = for_html(lattice.tags[before]) if t else "start"
+        guess = f"A guess from rare words like it: {model.describe_class(lattice.words[t])}."
+        return markup.title("From the counts") + markup.formula(
+            _counted(f"{name} | {previous}", model.counted_transition(before, tag), "Smoothing."),
+            _counted(f"{word} | {name}", model.counted_emission(lattice.words[t], tag), guess),
+            small=True,
+        )
+    if not reading.fired:
+        return ""
+    weights = sorted(reading.fired[t].items(), key=lambda item: -abs(item[1][tag]))
+    rows = [[for_html(feature), fixed(row[tag])] for feature, row in weights]
+    rest = rows[FEATURES_SHOWN:]
+    return (
+        markup.title(f"{len(rows)} features fire, and sum to {fixed(lattice.emissions[t, tag])}")
+        + markup.note("The word's factor is e to that power.") * (not reading.logs)
+        + markup.table(rows[:FEATURES_SHOWN])
+        + markup.folded(f"The other {len(rest)}", markup.table(rest)) * bool(rest)
+    )
+
+
+def _counted(event_html: str, counted: Counted, why_added: str) -> str:
+    seen = symbol(f"{counted.seen:,}", "How often it occurs in the training sentences.")
+    top = f"{seen} + {symbol(markup.number(counted.added, 2), why_added)}"
+    share = (counted.seen + counted.added) / counted.total
+    return f"P({event_html}) = {markup.fraction(top, fixed(counted.total, 1))} = {markup.number(share)}"

@@ -1,10 +1,8 @@
 """Step through Viterbi on a typed sentence."""
 
-import streamlit as st
-
 from pages.tagging import runs
 from pages.tagging.lattice_scene import lattice_scene
-from ui.corpora.catalogue import CATALOGUE
+from pages.tagging.treebank import offer_treebank
 from ui.view import View
 
 view = View(
@@ -14,25 +12,26 @@ view = View(
 )
 source, settings = view.corpus(), view.settings
 taggers, scene, words = view.result(runs.taggers(source)), None, []
-if taggers:
-    words = taggers.words_of(settings.sentence)
-    if len(words) > runs.MAX_WORDS:
-        view.say(
-            f"That is {len(words)} words; a lattice is drawn for up to {runs.MAX_WORDS}.", "error"
-        )
-    elif words:
-        lattices = {name: model.lattice(words) for name, model in taggers.models.items()}
-        scene = lattice_scene(lattices, settings)
-view.controls({"sentence": 5, "model": 3, "rows": 2}, sentence=settings.sentence or " ".join(words))
+with view.explaining():
+    if taggers:
+        words = taggers.words_of(settings.sentence, taggers.example)
+        scene = lattice_scene(taggers.models, words, settings, settings.model)
+view.controls(
+    {"sentence": 4.5, "model": 3.2, "quantity": 2},
+    ("numbers", "by", "rows"),
+    runs.NUMBER_CHOICES,
+    sentence=settings.sentence or " ".join(words),
+    numbers="logs" if settings.logs else "plain",
+)
 view.show(scene)
 
 in_english: dict[str, dict[str, object]] = {
-    "One word, two tags": {"sentence": "They race to the race"},
+    "How sure is it?": {"sentence": "They race to the race", "quantity": "marginals"},
     "Words never seen": {"sentence": "The glorpish wugs were blicking snarfully"},
     "Compare the three lattices": {"sentence": "The old man the boat", "model": "all"},
 }
 in_any_language: dict[str, dict[str, object]] = {
-    "Start at the first column": {"sentence": settings.sentence, "step": 0},
+    "Fill one cell at a time": {"sentence": settings.sentence, "by": "cell", "step": 0},
     "Compare the three lattices": {"sentence": settings.sentence, "model": "all"},
 }
 view.footer(
@@ -48,15 +47,12 @@ log P(word | tag), both counted in the corpus. The **MEMM** adds up the weights 
 as the word's ending and its neighbours, and turns them into a probability at every step. The
 **CRF** adds the same kind of weights and normalises only once, over all paths.
 
-Scores are logarithms, so they add where probabilities would multiply, and never underflow.
+With a sum in place of the max, the same loop is the **forward** algorithm, and its last column adds up
+to Z. Run from the right, it is the **backward** one. Their product over Z is the **marginal**: the
+probability of a tag, whatever the other words are tagged.
+
+Scores are logarithms, so they add where probabilities would multiply, and never underflow. A CRF's
+scores are not probabilities until they are divided by Z.
 """,
 )
-if taggers and source.id == "tagged-en":
-    with view.remark():
-        st.html(
-            f'<span class="remark">Trained on {taggers.n_sentences} model-written sentences.</span>',
-            width="content",
-        )
-        size = f"{CATALOGUE['ewt'].megabytes:.0f} MB"
-        label = f":material/download: Use the English Web Treebank ({size})"
-        view.button(label, corpus="ewt", sentence=settings.sentence)
+offer_treebank(view, sentence=settings.sentence)

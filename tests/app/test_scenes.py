@@ -1,11 +1,8 @@
 """Figures are pure functions of engine results, so they are checked without a browser."""
 
-import json
-import math
 import re
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 
 from engine.corpus import Corpus
@@ -20,8 +17,6 @@ from pages.rand_index.judge_scene import judge_scene
 from pages.rand_index.labellings import from_annealing, typed
 from pages.rand_index.pair_scene import pair_scene
 from pages.rand_index.runs import PairSettings, shuffle
-from pages.tagging.lattice_scene import lattice_scene
-from pages.tagging.runs import ViterbiSettings, train_taggers
 from pages.topics.overview_scene import TopicReading, overview_scene
 from pages.topics.runs import TopicSettings, fit_topics
 from pages.vectors.count_runs import CountSettings, count_typed
@@ -32,32 +27,12 @@ from pages.vectors.map_scene import map_scene
 from pages.vectors.runs import VectorSettings, lay_out, train_other_seeds, train_vectors
 from pages.vectors.update_runs import UpdateSettings, trace_updates
 from pages.vectors.update_scene import update_scene
+from tests.app.checking import check
 from ui import spacing
-from ui.corpora.content import Content
 from ui.jobs.worker import Reporter
 from ui.scene import MAX_ANIMATED_POINTS
 
 CORPORA = [["word"], ["cats purr", "and so", "dogs bark <b>"], ["a1 b2 c3 d4 e5 f6 g7 h8 i9"] * 30]
-
-
-def check(scene):
-    """Plotly accepts the first and the last step, and no step has a broken number."""
-    n_steps = max(len(scene.labels), 1)
-    for step in {0, n_steps - 1}:
-        figure = scene.at(step)
-        for trace in figure["data"]:
-            if "z" in trace:
-                trace["z"] = trace["z"].reshape(math.isqrt(len(trace["z"])), -1)
-        go.Figure(figure)
-    assert len(scene.panel) in (0, 1, n_steps)
-    assert all(len(track.starts) >= n_steps for track in scene.tracks)
-    json.dumps(scene.to_json(), allow_nan=False)
-    assert not re.search(r"\bnan\b", " ".join(scene.panel + scene.labels))
-    for name, axis in scene.figure["layout"].items():
-        if "axis" in name:
-            assert np.isfinite(axis["range"]).all()
-            assert axis["range"][0] != axis["range"][1]
-    return scene
 
 
 @pytest.mark.parametrize(
@@ -98,22 +73,6 @@ def test_the_map_and_the_preview_draw_for_tiny_corpora(texts):
     listed = re.findall(r">([^<]+)</button>", scene.panel[-1])
     assert listed == [word for word, _ in training.model().most_similar(word)]
     assert scene.labels[-1].startswith("100% trained")
-
-
-@pytest.mark.parametrize("model", ["HMM", "MEMM", "CRF", "all"])
-@pytest.mark.parametrize("words", [["a"], ["b", "a", "zz"]])
-def test_the_lattice_shows_the_engines_numbers(model, words):
-    content = Content("tagged", {"sentences": [["a", "b"], ["b"]], "tags": [["X", "Y"], ["X"]]})
-    models = train_taggers(Reporter(), content).models
-    lattices = {name: tagger.lattice(words) for name, tagger in models.items()}
-    scene = check(lattice_scene(lattices, ViterbiSettings(model=model, cell="CRF.9.9")))
-    cells = [trace for trace in scene.at(len(words) - 1)["data"] if "meta" in trace]
-    assert len(cells) == (3 if model == "all" else 1)
-    for trace in cells:
-        for cell, text in zip(trace["customdata"], trace["text"], strict=True):
-            name, t, tag = cell.split(".")
-            expected = lattices[name].viterbi[int(t), int(tag)]
-            assert float(text.replace("−", "-")) == pytest.approx(expected, abs=0.051)
 
 
 @pytest.mark.parametrize(

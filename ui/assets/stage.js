@@ -128,6 +128,8 @@ class Stage {
       data[trace] = withValue(data[trace], path.split("."), path === "z" ? square(slice) : slice);
     }
     const moving = new Set(this.scene.painted ? tracks.map((track) => track.trace) : []);
+    this.plot.hidden = !figure.layout.height;
+    if (this.plot.hidden) return;
     if (!moving.size || this.plotted !== figure || this.width !== this.room()) {
       [this.plotted, this.width] = [figure, this.room()];
       const still = data.map((trace, i) => (moving.has(i) ? { ...trace, x: [], y: [] } : trace));
@@ -142,7 +144,7 @@ class Stage {
   show(step) {
     this.step = Math.min(Math.max(step, 0), this.last);
     this.draw();
-    const current = (list) => list[Math.min(this.step, list.length - 1)] ?? "";
+    const current = (list) => list.findLast((item, step) => item !== null && step <= this.step) ?? "";
     for (const name of ["panel", "below", "tables"]) {
       const [part, html] = [this.part(name), current(this.scene[name])];
       if (part && (part.shown !== html || !part.firstChild)) part.innerHTML = part.shown = html;
