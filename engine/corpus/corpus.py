@@ -83,10 +83,10 @@ class Corpus:
         word_ids, vocabulary = self.form_words[self.tokens.form_ids[first:last]], self.vocabulary
         return [vocabulary[word] for word in word_ids[word_ids >= 0][:limit].tolist()]
 
-    def words_of_text(self, text: str) -> list[str]:
-        """The words of a new text, under this corpus's language and preparation."""
+    def of_text(self, text: str) -> "Corpus":
+        """A new text as a corpus of one document, under this one's language and preparation."""
         like = Corpus.from_texts([text], language=self.language, passage_words=0)
-        return like.prepared(replace(self.preparation, passage_words=0)).words(0)
+        return like.prepared(replace(self.preparation, passage_words=0))
 
     def describe(self, document: int) -> str:
         """A short name for a document, from its first metadata."""

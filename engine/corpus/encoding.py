@@ -43,6 +43,17 @@ def number_tokens(documents: TokenLists) -> tuple[list[str], Array, Array]:
     return list(numbers), ids, offsets
 
 
+def renumbered(documents: Corpus | TokenLists, vocabulary: Sequence[str]) -> tuple[Array, Array]:
+    """Each word's place in a vocabulary, or -1 if it is not there; and the documents' offsets."""
+    if isinstance(documents, Corpus):
+        words, ids = documents.vocabulary, documents.form_words[documents.tokens.form_ids]
+        ids, offsets = ids[ids >= 0], np.append(0, documents.lengths.cumsum())
+    else:
+        words, ids, offsets = number_tokens(documents)
+    places = {word: place for place, word in enumerate(vocabulary)}
+    return np.array([places.get(word, -1) for word in words], np.int32)[ids], offsets
+
+
 def encode(
     documents: Corpus | TokenLists,
     min_count: int = 1,

@@ -51,13 +51,12 @@ def principal_components(rows: Array, n_components: int) -> Array:
     return np.pad(centred @ axes, ((0, 0), (0, n_components - axes.shape[1])))
 
 
-def aligned(positions: Array, target: Array) -> Array:
-    """A map turned, mirrored, scaled and shifted to lie as much like `target` as it can."""
+def aligned(positions: Array, target: Array, scale: bool = True) -> Array:
+    """A map turned, mirrored, shifted and perhaps scaled to lie as much like `target` as it can."""
     centred, centre = positions - positions.mean(axis=0), target.mean(axis=0)
     rotation, _ = orthogonal_procrustes(centred, target - centre)
-    return centre + centred @ rotation * (
-        np.linalg.norm(target - centre) / (np.linalg.norm(centred) or 1)
-    )
+    stretch = np.linalg.norm(target - centre) / (np.linalg.norm(centred) or 1)
+    return centre + centred @ rotation * (stretch if scale else 1)
 
 
 def place_by_neighbours(vectors: Array, mapped: Array, positions: Array) -> Array:

@@ -9,91 +9,192 @@ Counts are float32, which is exact up to 2²⁴, so that the sum over topics vec
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.kernel import Array, kernel, uniform
+from engine.kernel import Array, aligned_zeros, borrowing, inlined, kernel, prefetch, uniform
 
 EXACT_COUNT = 2**24
-f32, u32 = np.float32, np.uint32
+BLOCK = 8  # rows are padded to a multiple of this, with topics whose α is 0
+f32, u32, u64 = np.float32, np.uint32, np.uint64
 
 
-@kernel
+class Tokens(NamedTuple):
+    """Run r is the tokens from offsets[r] to offsets[r + 1], all of document `documents[r]`."""
+
+    ids: Array
+    topics: Array
+    offsets: Array
+    documents: Array
+
+
+class Counts(NamedTuple):
+    """Both matrices are flat."""
+
+    word_topic: Array
+    doc_topic: Array
+    totals: Array
+
+
+class Priors(NamedTuple):
+    alpha: Array
+    beta: np.float32
+    beta_sum: float
+    own: np.float32  # a token's own part in the word counts: 1, or 0 if the topics are frozen
+
+
+class Scratch(NamedTuple):
+    """Working memory of one thread, with an entry for each topic."""
+
+    factor: Array  # (n_dk + α_k) / (n_k + Vβ)
+    inverse: Array  # 1 / (n_k + Vβ)
+    inverse_without: Array  # the same with one token taken out
+    weights: Array
+    live: Array  # the topics that occur in this document
+
+
+class Log(NamedTuple):
+    """The first steps of a sweep, as they were. It usually has room for none."""
+
+    counts: Array  # for each step: n_dk, n_wk and n_k, with the token still in
+    live: Array  # padded with -1
+    draws: Array  # the uniform number, and the sum of weights that it was scaled by
+
+
+def new_scratch(width: int) -> Scratch:
+    factor, inverse, inverse_without, weights = aligned_zeros(4, width)
+    return Scratch(factor, inverse, inverse_without, weights, np.zeros(width + 1, u32))
+
+
+def new_log(n_steps: int, width: int) -> Log:
+    return Log(
+        np.empty((n_steps, 3, width)), np.empty((n_steps, width), int), np.empty((n_steps, 2))
+    )
+
+
+@borrowing
 def sweep(
-    ids: Array,
-    offsets: Array,
-    topics: Array,
-    word_topic: Array,
-    totals: Array,
-    alpha: Array,
-    beta: np.float32,
-    beta_sum: float,
-    stream: Array,
+    tokens: Tokens, counts: Counts, priors: Priors, scratch: Scratch, log: Log, stream: Array
 ) -> None:
-    """Resample every token once. `word_topic` is flat; topics past the last have α = 0."""
-    size = np.uint64(len(alpha))
-    in_document, factor, weights = np.empty(size, f32), np.empty(size, f32), np.empty(size, f32)
-    live, is_live = np.empty(len(alpha) + 1, u32), np.empty(size, np.bool_)
-    inverse, inverse_without = np.empty(size, f32), np.empty(size, f32)  # of n_k + Vβ, and less one
+    """Resample every token once."""
+    ids, topics, offsets, documents = tokens
+    word_topic, doc_topic, totals = counts
+    alpha, beta, beta_sum, own = priors
+    factor, inverse, inverse_without, _, live = scratch
+    size, last_token = u64(len(alpha)), u64(len(ids) - 1)
     for k in range(size):
-        inverse[k], inverse_without[k] = 1 / (totals[k] + beta_sum), 1 / (totals[k] - 1 + beta_sum)
+        inverse[k], inverse_without[k] = (
+            1 / (totals[k] + beta_sum),
+            1 / (totals[k] - own + beta_sum),
+        )
 
-    for document in range(len(offsets) - 1):
-        first, last = np.uint64(offsets[document]), np.uint64(offsets[document + 1])
+    for run in range(len(documents)):
+        here, n_live = documents[run] * size, u32(0)
         for k in range(size):
-            in_document[k], is_live[k] = 0, False
-        n_live = u32(0)
-        for token in range(first, last):
-            k = topics[token]
-            in_document[k] += 1
+            factor[k] = (doc_topic[here + k] + alpha[k]) * inverse[k]
+        for k in range(size):
             live[n_live] = k
-            n_live = u32(n_live + (not is_live[k]))
-            is_live[k] = True
-        for k in range(size):
-            factor[k] = (in_document[k] + alpha[k]) * inverse[k]
+            n_live = u32(n_live + (doc_topic[here + k] > 0))
 
-        for token in range(first, last):
+        for token in range(u64(offsets[run]), u64(offsets[run + 1])):
             row, old = ids[token] * size, u32(topics[token])
+            coming = ids[min(token + u64(2), last_token)] * size
+            for line in range(0, size, 16):
+                prefetch(word_topic, coming + u64(line))
             # The old topic is weighed without this token. Most tokens stay, and write nothing.
-            stay = (in_document[old] - f32(1) + alpha[old]) * inverse_without[old]
-            stay *= word_topic[row + old] - f32(1) + beta
-            leave = f32(0)
+            stay = (doc_topic[here + old] - f32(1) + alpha[old]) * inverse_without[old]
+            stay *= word_topic[row + old] - own + beta
+            factor_of_old, factor[old], leave = factor[old], f32(0), f32(0)
             for k in range(size):
-                weight = factor[k] * (word_topic[row + k] + beta)
-                weights[k] = weight = weight if u32(k) != old else f32(0)
-                leave += weight
-            remaining = f32(uniform(stream)) * (stay + leave) - stay
+                leave += factor[k] * (word_topic[row + k] + beta)
+            draw = f32(uniform(stream))
+            if token < u64(len(log.draws)):
+                _record(log, token, counts, here, row, live, n_live, draw, stay + leave)
+            remaining = draw * (stay + leave) - stay
             if remaining < 0:
+                factor[old] = factor_of_old
                 continue
 
             # Walk the weights until the draw is used up, the document's own topics first.
             new = old
             for i in range(n_live):
-                remaining -= weights[live[i]]
+                remaining -= factor[live[i]] * (word_topic[row + live[i]] + beta)
                 if remaining < 0:
                     new = live[i]
                     break
             else:
-                for k in range(size):
-                    remaining -= f32(0) if is_live[k] else weights[k]
-                    if remaining < 0:
-                        new = live[n_live] = u32(k)
-                        n_live, is_live[k] = u32(n_live + 1), True
-                        break
+                new = live[n_live] = _absent_topic(remaining, old, counts, here, row, beta, scratch)
+                n_live = u32(n_live + (new != old))
 
             topics[token] = new
-            word_topic[row + old] -= f32(1)
-            in_document[old] -= f32(1)
-            totals[old] -= 1
+            word_topic[row + old] -= own
+            doc_topic[here + old] -= f32(1)
+            totals[old] -= own
             inverse[old] = inverse_without[old]
-            inverse_without[old] = f32(1) / f32(totals[old] - 1 + beta_sum)
-            factor[old] = (in_document[old] + alpha[old]) * inverse[old]
-            word_topic[row + new] += f32(1)
-            in_document[new] += f32(1)
-            totals[new] += 1
+            inverse_without[old] = f32(1) / f32(totals[old] - own + beta_sum)
+            factor[old] = (doc_topic[here + old] + alpha[old]) * inverse[old]
+            word_topic[row + new] += own
+            doc_topic[here + new] += f32(1)
+            totals[new] += own
             inverse_without[new] = inverse[new]
             inverse[new] = f32(1) / f32(totals[new] + beta_sum)
-            factor[new] = (in_document[new] + alpha[new]) * inverse[new]
+            factor[new] = (doc_topic[here + new] + alpha[new]) * inverse[new]
+            if doc_topic[here + old] == 0:
+                kept = u32(0)
+                for i in range(n_live):
+                    live[kept] = live[i]
+                    kept = u32(kept + (live[i] != old))
+                n_live = kept
+
+
+@inlined
+def _absent_topic(
+    remaining: np.float32,
+    old: int,
+    counts: Counts,
+    here: int,
+    row: int,
+    beta: float,
+    scratch: Scratch,
+) -> np.uint32:
+    """Walk on through the topics that the document lacks, a block at a time."""
+    weights, size, first = scratch.weights, u64(len(scratch.weights)), u64(0)
+    for k in range(size):
+        weight = scratch.factor[k] * (counts.word_topic[row + k] + beta)
+        weights[k] = f32(0) if counts.doc_topic[here + k] > 0 else weight
+    while first + u64(BLOCK) < size:
+        block = f32(0)
+        for k in range(BLOCK):
+            block += weights[first + u64(k)]
+        if remaining < block:
+            break
+        remaining, first = remaining - block, first + u64(BLOCK)
+    found = first
+    for k in range(BLOCK - 1):
+        remaining -= weights[first + u64(k)]
+        found += u64(remaining >= 0)
+    return u32(found) if weights[found] > 0 else u32(old)  # rounding may overshoot the last weight
+
+
+@borrowing
+def _record(
+    log: Log,
+    step: int,
+    counts: Counts,
+    here: int,
+    row: int,
+    live: Array,
+    n_live: int,
+    draw: float,
+    total: float,
+) -> None:
+    log.draws[step, 0], log.draws[step, 1] = draw, total
+    for k in range(u64(len(counts.totals))):
+        log.counts[step, 0, k] = counts.doc_topic[here + k]
+        log.counts[step, 1, k] = counts.word_topic[row + k]
+        log.counts[step, 2, k] = counts.totals[k]
+        log.live[step, k] = np.int64(live[k]) if k < n_live else -1
 
 
 @kernel

@@ -1,33 +1,47 @@
-"""Latent Dirichlet allocation: the driver around the kernels in `gibbs`."""
+"""Latent Dirichlet allocation: the driver around the sampler in `chain` and `gibbs`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
+import psutil
 
 from engine.corpus.corpus import Corpus
-from engine.corpus.encoding import TokenLists, encode
+from engine.corpus.encoding import Encoded, TokenLists, encode, renumbered
 from engine.errors import InputError, check_count, check_number
-from engine.kernel import Array, Seed, aligned_zeros, new_stream
+from engine.kernel import Array, Seed
 from engine.progress import Callback, report
-from engine.topics import gibbs
+from engine.topics import gibbs, priors
+from engine.topics.chain import Chain
+from engine.topics.steps import GibbsStep, read_log
+from engine.topics.story import checked_prior
 
 MAX_TOPICS = 1024
+MAX_THREADS = 64
+BYTES_A_CELL, BYTES_A_TOKEN = 20, 40  # a count, and its probability while that is computed
+LEARN_FROM, LEARN_EVERY = 20, 10  # sweeps
+INFERENCE_SWEEPS = 60
+# The likelihood rises fast and then slowly, so it is measured often only at first.
+MEASURED = {0, *(round(2 ** (step / 3)) for step in range(90))}
 
 
 @dataclass(eq=False)
 class LDA:
-    """LDA by exact collapsed Gibbs sampling (Griffiths and Steyvers 2004).
+    """LDA by collapsed Gibbs sampling (Griffiths and Steyvers 2004).
 
     - `alpha`: the Dirichlet prior of each document's mix of topics; one number, or one a topic.
     - `beta`: the Dirichlet prior of each topic's words.
-    - `min_count`: rarer words are left out. By default a `Corpus` decides, and also supplies its
-      stop words; token lists are taken whole.
+    - `learn_priors`: start from those, and from sweep 20 on fit them to the counts every 10 sweeps.
+    - `min_count`: rarer words are left out. By default a `Corpus` decides; token lists are taken whole.
+    - `stop_words`: left out too, as are those of a `Corpus`.
+    - `n_jobs`: threads. One is the exact sampler. With more, each thread sees the others' changes to
+      the topics' totals only `n_jobs` times a sweep. A seed still repeats a run.
 
     After `fit`: `vocabulary_` (commonest first), `topic_word_` and `doc_topic_` (rows sum to
-    one), `assignments_` (for each document, the topic of each word kept), and `log_likelihoods_`,
-    which maps some of the sweeps to log p(words, topics) a token.
+    one), `assignments_` (for each document, the topic of each word kept), `alpha_`, `beta_`,
+    `n_sweeps_`, and `log_likelihoods_`, which maps some of the sweeps to log p(words, topics) a token.
     """
 
     n_topics: int = 10
@@ -35,67 +49,112 @@ class LDA:
     alpha: float | Sequence[float] = 0.1
     beta: float = 0.01
     n_sweeps: int = 200
+    learn_priors: bool = False
     min_count: int | None = None
+    stop_words: Collection[str] = ()
+    n_jobs: int = 1
     random_state: Seed = None
 
     def fit(self, documents: Corpus | TokenLists, *, callback: Callback | None = None) -> Self:
         self._check_settings()
+        stopped = [word.lower() for word in self.stop_words]
         if isinstance(documents, Corpus):
-            text = encode(documents, self.min_count or documents.min_count, documents.stop_words)
+            least = self.min_count or documents.min_count
+            text = encode(documents, least, [*documents.stop_words, *stopped])
         else:
-            text = encode(documents, self.min_count or 1)
-        lengths = np.diff(text.offsets)
-        if max(text.counts[0], lengths.max()) >= gibbs.EXACT_COUNT:
-            raise InputError("No word may occur, and no document may hold, over 16,777,215 tokens.")
-
-        generator, width = np.random.default_rng(self.random_state), -(-self.n_topics // 8) * 8
+            text = encode(documents, self.min_count or 1, stopped)
+        self._check_size(text)
         self.text_, self.vocabulary_ = text, text.vocabulary
-        self.alpha_ = np.broadcast_to(np.asarray(self.alpha, float), self.n_topics).copy()
-        self.token_topics_ = generator.integers(0, self.n_topics, len(text.ids), np.uint16)
-        self._word_topic = aligned_zeros(len(text.vocabulary), width)
-        gibbs.count_pairs(text.ids, self.token_topics_, self._word_topic)
-        self._totals = np.bincount(self.token_topics_, minlength=width)
-        self.log_likelihoods_: dict[int, float] = {}
+        self.word_numbers_ = {word: number for number, word in enumerate(text.vocabulary)}
+        self.alpha_ = checked_prior("alpha", self.alpha, self.n_topics, "topics")
+        self.beta_, self.n_sweeps_ = float(self.beta), 0
+        self._generator = np.random.default_rng(self.random_state)
+        self._chain = self._new_chain(text.ids, text.offsets, self._generator, self.n_jobs)
+        self.log_likelihoods_ = {0: self.log_likelihood()}
+        if report(callback, "Sampling topics", 0, self.n_sweeps, self):
+            return self
+        return self.resume(self.n_sweeps, callback=callback)
 
-        alpha = np.zeros(width, np.float32)
-        alpha[: self.n_topics] = self.alpha_
-        # The likelihood rises fast and then slowly, so it is measured often only at first.
-        measured = {0, *np.geomspace(1, self.n_sweeps, 24).round().astype(int).tolist()}
-        for done in range(self.n_sweeps + 1):
-            if done:
-                gibbs.sweep(
-                    text.ids,
-                    text.offsets,
-                    self.token_topics_,
-                    self._word_topic.ravel(),
-                    self._totals,
-                    alpha,
-                    np.float32(self.beta),
-                    float(self.beta) * len(text.vocabulary),
-                    new_stream(generator),
+    def resume(self, n_sweeps: int, *, callback: Callback | None = None) -> Self:
+        """Run this many more sweeps. The result is that of one unbroken run."""
+        check_count("n_sweeps", n_sweeps, minimum=0)
+        last = self.n_sweeps_ + n_sweeps
+        with ThreadPoolExecutor(self.n_jobs) as threads:
+            for done in range(self.n_sweeps_ + 1, last + 1):
+                self._chain.sweep(
+                    self._priors(), self._generator, threads if self.n_jobs > 1 else None
                 )
-            if done in measured:
-                self.log_likelihoods_[done] = self.log_likelihood()
-            if report(callback, "Sampling topics", done, self.n_sweeps, self):
-                self.log_likelihoods_[done] = self.log_likelihood()
-                break
+                self.n_sweeps_ = done
+                if self.learn_priors and done >= LEARN_FROM and done % LEARN_EVERY == 0:
+                    self.alpha_ = priors.learned_alpha(self.doc_topic_counts_, self.alpha_)
+                    self.beta_ = priors.learned_beta(self._chain.word_topic, self.beta_)
+                if done in MEASURED or done == last:
+                    self.log_likelihoods_[done] = self.log_likelihood()
+                if report(callback, "Sampling topics", done, last, self):
+                    self.log_likelihoods_[done] = self.log_likelihood()
+                    break
         return self
+
+    def transform(self, documents: Corpus | TokenLists) -> Array:
+        """Each new document's mix, sampled with the topics frozen. With no known word it is the prior."""
+        return self.infer(documents)[0]
+
+    def infer(self, documents: Corpus | TokenLists) -> tuple[Array, list[Array]]:
+        """The mixes, and for each document the last topic drawn for each word; -1 if it is unknown.
+
+        A mix is the mean over the later half of the sweeps. The same documents get the same result.
+        """
+        ids, offsets = renumbered(documents, self.vocabulary_)
+        known, generator = ids >= 0, np.random.default_rng(0)
+        chain = self._new_chain(
+            ids[known].view(np.uint32), np.append(0, known.cumsum())[offsets], generator
+        )
+        chain.word_topic, chain.totals = self._chain.word_topic, self._chain.totals.copy()
+        counts = np.zeros(chain.doc_topic.shape)
+        for done in range(INFERENCE_SWEEPS):
+            chain.sweep(self._priors(frozen=True), generator)
+            if done >= INFERENCE_SWEEPS // 2:
+                counts += chain.doc_topic / (INFERENCE_SWEEPS // 2)
+        topics = np.full(len(ids), -1)
+        topics[known] = chain.topics
+        return smoothed_rows(counts[:, : self.n_topics], self.alpha_), np.split(
+            topics, offsets[1:-1]
+        )
+
+    def trace(
+        self, first_token: int, count: int, random_state: Seed | Sequence[int] = None
+    ) -> list[GibbsStep]:
+        """Let the kernel resample these tokens of `text_` once more, on a copy, and record each step."""
+        if not 0 <= first_token < first_token + count <= len(self.text_.ids):
+            raise InputError(f"The model has {len(self.text_.ids):,} tokens, so it has not those.")
+        chosen = slice(first_token, first_token + count)
+        words, ids = np.unique(self.text_.ids[chosen], return_inverse=True)
+        of_token = np.searchsorted(self.text_.offsets, np.arange(count) + first_token, "right") - 1
+        documents, starts = np.unique(of_token, return_index=True)
+        old = self.token_topics_[chosen]
+        chain = Chain(
+            ids.astype(np.uint32), np.append(starts, count), old.copy(), (len(words), self.n_topics)
+        )
+        chain.word_topic, chain.totals = self._chain.word_topic[words], self._chain.totals.copy()
+        chain.doc_topic, log = self._chain.doc_topic[documents], gibbs.new_log(count, chain.width)
+        chain.sweep(self._priors(), np.random.default_rng(random_state), log=log)
+        return read_log(log, of_token, words[ids], old, chain.topics, self._priors(), self.n_topics)
+
+    @property
+    def token_topics_(self) -> Array:
+        return self._chain.topics
 
     @property
     def topic_word_counts_(self) -> Array:
-        return self._word_topic[:, : self.n_topics].T.astype(np.int64)
+        return self._chain.word_topic[:, : self.n_topics].T.astype(np.int64)
 
     @property
     def doc_topic_counts_(self) -> Array:
-        lengths = np.diff(self.text_.offsets)
-        counts = np.zeros((len(lengths), self.n_topics), np.float32)
-        documents = np.arange(len(lengths), dtype=np.uint32).repeat(lengths)
-        gibbs.count_pairs(documents, self.token_topics_, counts)
-        return counts
+        return self._chain.doc_topic[:, : self.n_topics].astype(np.int64)
 
     @property
     def topic_word_(self) -> Array:
-        return smoothed_rows(self.topic_word_counts_, self.beta)
+        return smoothed_rows(self.topic_word_counts_, self.beta_)
 
     @property
     def doc_topic_(self) -> Array:
@@ -105,32 +164,67 @@ class LDA:
     def assignments_(self) -> list[Array]:
         return np.split(self.token_topics_.astype(np.int64), self.text_.offsets[1:-1])
 
+    def top_words(self, count: int = 10) -> list[list[str]]:
+        """Each topic's commonest words. A word that it never had is not among them."""
+        return [
+            [
+                self.vocabulary_[word]
+                for word in np.argsort(-row, kind="stable")[:count]
+                if row[word]
+            ]
+            for row in self.topic_word_counts_
+        ]
+
     def log_likelihood(self) -> float:
         """log p(words, topics) a token, with the mixes and the topics integrated out."""
-        lengths, totals = np.diff(self.text_.offsets), self._totals[: self.n_topics]
+        chain, lengths = self._chain, np.diff(self.text_.offsets).astype(float)
         total = (
-            gibbs.log_rising(self._word_topic, np.full(self.n_topics, float(self.beta)))
-            + gibbs.log_rising(self.doc_topic_counts_, self.alpha_)
+            gibbs.log_rising(chain.word_topic, np.full(self.n_topics, self.beta_))
+            + gibbs.log_rising(chain.doc_topic, self.alpha_)
             - gibbs.log_rising(
-                totals[:, None], np.array([self.beta * len(self.vocabulary_)], float)
+                chain.totals[:, None], np.array([self.beta_ * len(self.vocabulary_)])
             )
             - gibbs.log_rising(lengths[:, None], self.alpha_.sum(keepdims=True))
         )
         return total / len(self.text_.ids)
 
+    def _new_chain(
+        self, ids: Array, offsets: Array, generator: np.random.Generator, n_jobs: int = 1
+    ) -> Chain:
+        topics = generator.integers(0, self.n_topics, len(ids), np.uint16)
+        return Chain(ids, offsets, topics, (len(self.vocabulary_), self.n_topics), n_jobs)
+
+    def _priors(self, frozen: bool = False) -> gibbs.Priors:
+        alpha = np.zeros(self._chain.width, np.float32)
+        alpha[: self.n_topics] = self.alpha_
+        beta_sum = self.beta_ * len(self.vocabulary_)
+        return gibbs.Priors(alpha, np.float32(self.beta_), beta_sum, np.float32(not frozen))
+
     def _check_settings(self) -> None:
-        check_count("n_topics", self.n_topics)
-        check_number("n_topics", self.n_topics, below=MAX_TOPICS + 1)
+        for name, most in (("n_topics", MAX_TOPICS), ("n_jobs", MAX_THREADS)):
+            check_count(name, getattr(self, name))
+            check_number(name, getattr(self, name), below=most + 1)
         check_count("n_sweeps", self.n_sweeps)
         check_number("beta", self.beta)
-        alphas = np.atleast_1d(self.alpha).tolist()
-        if len(alphas) not in (1, self.n_topics):
-            raise InputError(f"alpha has {len(alphas)} numbers for {self.n_topics} topics.")
-        for alpha in alphas:
-            check_number("alpha", alpha)
+        checked_prior("alpha", self.alpha, self.n_topics, "topics")
+        if isinstance(self.stop_words, str):
+            raise InputError(f"stop_words must be a list of words, such as [{self.stop_words!r}].")
+
+    def _check_size(self, text: Encoded) -> None:
+        if max(text.counts[0], np.diff(text.offsets).max()) >= gibbs.EXACT_COUNT:
+            raise InputError("No word may occur, and no document may hold, over 16,777,215 tokens.")
+        rows = len(text.vocabulary) + len(text.offsets) - 1
+        needed = BYTES_A_CELL * self.n_topics * rows + BYTES_A_TOKEN * len(text.ids)
+        if needed > (free := psutil.virtual_memory().available):
+            raise InputError(
+                f"{self.n_topics:,} topics over {rows:,} words and documents need about "
+                f"{needed / 2**30:.1f} GB of memory, and {free / 2**30:.1f} GB are free. "
+                "Use fewer topics, or raise the minimum count."
+            )
 
 
 def smoothed_rows(counts: Array, prior: float | Array) -> Array:
     """The mean of each row's Dirichlet posterior."""
-    rows = counts.astype(float) + prior
-    return rows / rows.sum(axis=1, keepdims=True)
+    rows = counts + np.asarray(prior, float)
+    rows /= rows.sum(axis=1, keepdims=True)
+    return rows

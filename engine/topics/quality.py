@@ -1,0 +1,94 @@
+"""Measures of a topic model: are its topics coherent, distinct, predictive and repeatable?"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import linear_sum_assignment
+
+from engine.corpus.corpus import Corpus
+from engine.corpus.encoding import TokenLists, renumbered
+from engine.errors import InputError, check_count
+from engine.kernel import Array
+from engine.topics.lda import LDA
+
+_TINY = 1e-12  # keeps the logarithm finite for words that never meet
+
+
+def coherence(
+    topics: Sequence[Sequence[str]], documents: Corpus | TokenLists, window: int = 10
+) -> Array:
+    """For each list of top words: the mean over its pairs of NPMI, from -1 to 1 (Röder et al. 2015).
+
+        NPMI(a, b) = log [p(a, b) / (p(a) p(b))] / -log p(a, b)
+
+    p is the share of sliding windows that hold the words. A shorter document is one window.
+    """
+    check_count("window", window, minimum=2)
+    words = list(dict.fromkeys(word for topic in topics for word in topic))
+    ids, offsets = renumbered(documents, words)
+    n_windows = np.maximum(np.diff(offsets) - window + 1, 1)
+    tokens = np.flatnonzero(ids >= 0)
+    ids, document = ids[tokens], np.searchsorted(offsets, tokens, side="right") - 1
+    place, first_window = tokens - offsets[document], (n_windows.cumsum() - n_windows)[document]
+    earliest = first_window + np.maximum(place - window + 1, 0)
+    latest = first_window + np.minimum(place, n_windows[document] - 1)
+    for missing in np.flatnonzero(np.bincount(ids, minlength=len(words)) == 0):
+        raise InputError(f"“{words[missing]}” does not occur in the documents.")
+
+    scores = np.zeros(len(topics))
+    for k, topic in enumerate(topics):
+        if len(own := [*dict.fromkeys(map(words.index, topic))]) < 2:
+            continue
+        mine = np.flatnonzero(np.isin(ids, own))
+        windows = np.minimum(earliest[mine, None] + np.arange(window), latest[mine, None])
+        cells = ids[mine].repeat(window), windows.ravel()
+        shape = len(words), n_windows.sum()
+        holds = sparse.csr_array((np.ones(windows.size, bool), cells), shape)[own].astype(float)
+        together = (holds @ holds.T).toarray() / n_windows.sum()
+        alone, joint = together.diagonal(), together + _TINY
+        npmi = np.log(joint / np.outer(alone, alone)) / -np.log(joint)
+        scores[k] = np.where(together < 1, npmi, 1)[np.triu_indices(len(own), 1)].mean()
+    return scores
+
+
+def diversity(topics: Sequence[Sequence[str]]) -> float:
+    """The share of the topics' top words that are different words (Dieng et al. 2020)."""
+    return len({word for topic in topics for word in topic}) / max(sum(map(len, topics)), 1)
+
+
+def completion_perplexity(model: LDA, documents: Corpus | TokenLists) -> float:
+    """Infer each new document's mix from its first half, and predict its second half.
+
+    Words that the model does not know are left out. It is NaN if no document has two known words.
+    """
+    known = [[w for w in words if w in model.word_numbers_] for words in documents]
+    known = [words for words in known if len(words) > 1]
+    if not known:
+        return np.nan
+    mixes, topics = (
+        model.transform([words[: len(words) // 2] for words in known]),
+        model.topic_word_,
+    )
+    chances = [
+        mix @ topics[:, [model.word_numbers_[word] for word in words[len(words) // 2 :]]]
+        for mix, words in zip(mixes, known, strict=True)
+    ]
+    return float(np.exp(-np.log(np.concatenate(chances)).mean()))
+
+
+def overlaps(first: Array, second: Array) -> Array:
+    """For each pair of rows: the probability that the two distributions share, from 0 to 1."""
+    return np.array([np.minimum(row, second).sum(axis=1) for row in first]).reshape(len(first), -1)
+
+
+def match_topics(first: Array, second: Array) -> tuple[Array, Array]:
+    """Pair the rows one to one, with the most overlap in all.
+
+    Returns, for each row of `first`, its row of `second` and their overlap; or -1 and 0.
+    """
+    shared = overlaps(first, second)
+    rows, columns = linear_sum_assignment(shared, maximize=True)
+    partners, strengths = np.full(len(first), -1), np.zeros(len(first))
+    partners[rows], strengths[rows] = columns, shared[rows, columns]
+    return partners, strengths

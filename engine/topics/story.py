@@ -1,0 +1,66 @@
+"""LDA run forwards: the story by which it supposes that documents were written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.errors import InputError, check_count, check_number
+from engine.kernel import Array, Seed
+
+
+@dataclass(frozen=True)
+class Planted:
+    vocabulary: list[str]
+    topic_word: Array  # φ: a row for each topic
+    doc_topic: Array  # θ: a row for each document
+    topics: Array  # z: documents × words
+    words: Array  # w: their places in the vocabulary
+
+    @property
+    def documents(self) -> list[list[str]]:
+        return np.array(self.vocabulary, object)[self.words].tolist()
+
+
+def generate_corpus(
+    vocabulary: Sequence[str],
+    alpha: Sequence[float],
+    beta: float | Sequence[float] = 0.1,
+    *,
+    n_documents: int = 100,
+    length: int = 50,
+    random_state: Seed = None,
+) -> Planted:
+    """`alpha` has a number for each topic; `beta` is one number, or has one for each word.
+
+    >>> generate_corpus(["a", "b"], alpha=[1, 1, 1], n_documents=2, length=5).words.shape
+    (2, 5)
+    """
+    check_count("n_documents", n_documents)
+    check_count("length", length)
+    check_count("The number of topics", len(alpha))
+    if not vocabulary or len(set(vocabulary)) < len(vocabulary):
+        raise InputError("The vocabulary must hold words, and each of them once.")
+    betas = checked_prior("beta", beta, len(vocabulary), "words")
+    generator = np.random.default_rng(random_state)
+    topic_word = generator.dirichlet(betas, len(alpha))
+    doc_topic = generator.dirichlet(
+        checked_prior("alpha", alpha, len(alpha), "topics"), n_documents
+    )
+    topics = np.array([generator.choice(len(alpha), length, p=mix) for mix in doc_topic])
+    words = np.empty_like(topics)
+    for topic, chances in enumerate(topic_word):
+        words[topics == topic] = generator.choice(
+            len(vocabulary), (topics == topic).sum(), p=chances
+        )
+    return Planted(list(vocabulary), topic_word, doc_topic, topics, words)
+
+
+def checked_prior(name: str, prior: float | Sequence[float], size: int, unit: str) -> Array:
+    """A Dirichlet parameter, given as one number or as all of them."""
+    numbers = np.atleast_1d(prior).tolist()
+    if len(numbers) not in (1, size):
+        raise InputError(f"{name} has {len(numbers)} numbers for {size} {unit}.")
+    for number in numbers:
+        check_number(name, number)
+    return np.broadcast_to(np.array(numbers, float), size).copy()
