@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Generic, TypeVar
+from typing import Generic
 
 import streamlit as st
 
 from ui.corpora import sources
-from ui.settings import Settings
-
-S = TypeVar("S", bound=Settings)
+from ui.settings import S
 
 
 def chosen_corpora() -> dict[str, str]:
@@ -34,8 +32,8 @@ def forget_corpus(corpus_id: str) -> None:
 class ViewState(Generic[S]):
     """One visitor's settings for one view. It outlives a visit to another page."""
 
-    def __init__(self, kind: type[S]) -> None:
-        self.settings = kind()
+    def __init__(self, kind: type[S], lab_wide: dict[str, object]) -> None:
+        self.settings, self._lab_wide = kind(), lab_wide
         self.cue = 0  # counts the times that the player was sent to `settings.step`
         self.warning = ""  # shown until the next change
         self._written: dict[str, str] | None = None
@@ -46,7 +44,11 @@ class ViewState(Generic[S]):
         for name, spec in after.specs().items():
             if getattr(before, name) == getattr(after, name):
                 continue
-            cleared = {other: getattr(type(after), other) for other in spec.clears}
+            cleared = {
+                other: getattr(type(after), other)
+                for other in spec.clears
+                if other in after.specs()
+            }
             after = after.changed({**cleared, **changes}) if cleared else after
             if spec.corpus_kind:
                 after = after.reset("per_corpus").changed(changes)
@@ -55,16 +57,19 @@ class ViewState(Generic[S]):
             after = replace(after, step=-1)
         self.cue += "step" in changes or before.for_run() != after.for_run()
         self.settings, self._changed, self.warning = after, True, ""
+        self._lab_wide.update(after.flagged("lab_wide"))
 
     def read_address(self, arriving: bool) -> None:
-        """Follow a link or the Back button; on arrival by the menu, follow the chosen corpus."""
+        """Follow a link or the Back button; on arrival by the menu, follow the lab and the corpus."""
         specs = self.settings.specs()
         query = {name: value for name, value in st.query_params.items() if name in specs}
         moved = {name: query[name] for name in query.keys() - {"step"}} != self._written
         if query if arriving else moved and not self._changed:
             self.change(vars(type(self.settings).from_address(query)))
         elif arriving:
-            chosen = chosen_corpora()
+            chosen = dict(chosen_corpora())
+            self.change(dict(self._lab_wide))
+            chosen_corpora().update(chosen)
             kinds = {name: spec.corpus_kind for name, spec in specs.items()}
             self.change({name: chosen[kind] for name, kind in kinds.items() if kind in chosen})
         self._changed = False

@@ -87,7 +87,18 @@ LABS = [
             "judge": "Which tagger is best, and where does it fail?",
         },
     ),
-    Lab("topics", "Topics", "bubble_chart", {"overview": "What is a pile of documents about?"}),
+    Lab(
+        "topics",
+        "Topics",
+        "bubble_chart",
+        {
+            "overview": "What is a pile of documents about?",
+            "story": "How does LDA think texts are written?",
+            "step": "How does one word get its topic?",
+            "explore": "Where does a topic occur?",
+            "count": "How many topics, and are they real?",
+        },
+    ),
     Lab(
         "rand-index",
         "Rand index",

@@ -24,6 +24,7 @@ class Spec:
     widget: str | None = None  # "number", "switch" or "area", where the usual one does not suit
     display_only: bool = False  # it changes the picture, and not the run behind it
     per_corpus: bool = False  # it goes back to its default when the corpus changes
+    lab_wide: bool = False  # it follows the visitor to the lab's other views
     clears: tuple[str, ...] = ()  # settings that go back to their defaults when this one changes
     corpus_kind: str | None = None  # it names a corpus, and the choice follows from lab to lab
 
@@ -47,13 +48,13 @@ def setting(default: T, label: str = "", **spec: Any) -> T:
     return dataclasses.field(default=default, metadata={"spec": Spec(label, **spec)})
 
 
-def seed_setting(default: int = 0) -> int:
+def seed_setting(default: int = 0, **spec: Any) -> int:
     help_text = "The same seed gives the same run."
-    return setting(default, "Seed", low=0, high=9999, widget="number", help=help_text)
+    return setting(default, "Seed", low=0, high=9999, widget="number", help=help_text, **spec)
 
 
-def corpus_setting(kind: str, default: str, label: str = "Corpus") -> str:
-    return setting(default, label, pattern=r"[\w-]{1,40}", corpus_kind=kind)
+def corpus_setting(kind: str, default: str, label: str = "Corpus", **spec: Any) -> str:
+    return setting(default, label, pattern=r"[\w-]{1,40}", corpus_kind=kind, **spec)
 
 
 @dataclass(frozen=True)
@@ -94,11 +95,25 @@ class Settings:
             if value != getattr(type(self), name)
         }
 
+    def part(self, kind: type["S"]) -> "S":
+        """Those of these settings that a class of settings has and that its run depends on."""
+        return kind(**{name: getattr(self, name) for name in kind.specs()}).for_run()
+
+    def flagged(self, flag: str) -> dict[str, Any]:
+        """The settings whose `Spec` has this flag."""
+        return {
+            name: getattr(self, name) for name, spec in self.specs().items() if getattr(spec, flag)
+        }
+
     def for_run(self) -> Self:
         """What a run depends on: these settings with the display-only ones at their defaults."""
         return self.reset("display_only")
 
     def reset(self, flag: str) -> Self:
         """With the default for every setting whose `Spec` has this flag."""
-        names = [name for name, spec in self.specs().items() if getattr(spec, flag)]
-        return dataclasses.replace(self, **{name: getattr(type(self), name) for name in names})
+        return dataclasses.replace(
+            self, **{name: getattr(type(self), name) for name in self.flagged(flag)}
+        )
+
+
+S = TypeVar("S", bound=Settings)

@@ -1,6 +1,6 @@
 """The frame of every view: question, controls, stage, things to try and an explanation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlencode
@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
 from ui import figures
-from ui.address import S, ViewState, forget_corpus
+from ui.address import ViewState, forget_corpus
 from ui.controls import control
 from ui.corpora import sources
 from ui.corpora.sources import Source
@@ -20,6 +20,7 @@ from ui.jobs.run import Run
 from ui.owner import owner_key
 from ui.routes import CORPUS, lab_at
 from ui.scene import Scene
+from ui.settings import S
 from ui.stage import stage
 
 T = TypeVar("T")
@@ -38,8 +39,9 @@ class View(Generic[S]):
     def __init__(self, kind: type[S], summary: str) -> None:
         self.lab, name = st.session_state["place"]
         self.name = f"{self.lab.folder}_{name}"
+        lab_wide = st.session_state.setdefault(f"{self.lab.folder}_settings", {})
         self.state: ViewState[S] = st.session_state.setdefault(
-            f"{self.name}_state", ViewState(kind)
+            f"{self.name}_state", ViewState(kind, lab_wide)
         )
         self.state.read_address(arriving=st.session_state["came_from"] != (self.lab, name))
         self.state.write_address()
@@ -89,11 +91,13 @@ class View(Generic[S]):
         widths: Mapping[str, float],
         more: tuple[str, ...] = (),
         choices: Mapping[str, Mapping[Any, str]] | None = None,
+        own: Mapping[str, Callable[[], object]] | None = None,
         **automatic: Any,
     ) -> None:
         """A row of controls with these relative widths, and the `more` ones folded away.
 
-        Each further keyword is the value that a setting left on automatic came to.
+        `own` draws the controls that are not settings. Each further keyword is the value that a
+        setting left on automatic came to.
         """
         choices = choices or {}
         if not widths:
@@ -102,6 +106,9 @@ class View(Generic[S]):
         columns = self._controls.columns(shares, vertical_alignment="bottom", gap="medium")
         for name, column in zip(widths, columns, strict=False):
             with column:
+                if own and name in own:
+                    own[name]()
+                    continue
                 control(self.state, name, choices.get(name), automatic.get(name))
         if more:
             with columns[-1], st.popover("More", width="stretch"):
@@ -154,7 +161,7 @@ class View(Generic[S]):
 
     def footer(self, tries: Mapping[str, Mapping[str, object]], why: str) -> None:
         """Buttons that each set up something worth seeing, and "Why this works" in Markdown."""
-        kept = {name: getattr(self.settings, name) for name in self._corpus_fields()}
+        kept = self.settings.flagged("corpus_kind") | self.settings.flagged("lab_wide")
         start = vars(type(self.settings)()) | kept
         with self._tries:
             st.html("<b>Try this</b>", width="content")
@@ -192,7 +199,7 @@ class View(Generic[S]):
             )
 
     def _corpus_fields(self) -> list[str]:
-        return [name for name, spec in self.settings.specs().items() if spec.corpus_kind]
+        return list(self.settings.flagged("corpus_kind"))
 
 
 def _placeholder(working: bool) -> str:

@@ -16,4 +16,6 @@ def annealer_controls(view: View[Any], race: Race | None, widths: Mapping[str, f
         automatic = {"k": model.n_clusters, "n_moves": model.moves_per_temperature_}
         if model.temperature is None:
             automatic["temperature"] = float(f"{model.temperature_:.3g}")
-    view.controls(widths, tuple(name for name in names if name not in widths), {}, **automatic)
+    view.controls(
+        widths, tuple(name for name in names if name not in widths), {}, own=None, **automatic
+    )

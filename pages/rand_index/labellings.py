@@ -44,7 +44,7 @@ class LabelSettings(Settings):
         help="A document's cluster under Topics is its commonest topic.",
     )
     column: str = setting("", "True classes", per_corpus=True)
-    run: str = setting("", max_length=400, per_corpus=True)  # that lab's settings, as an address
+    run: str = setting("", max_length=8000, per_corpus=True)  # that lab's settings, as an address
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def labelling(source: Source, settings: LabelSettings) -> Run[Labelling]:
         return Run(uploaded, (source.content(),))
     query = dict(parse_qsl(settings.run))
     if source.kind == "documents" and settings.method == "topics":
-        found = topics.topics(source, topics.TopicSettings.from_address(query))
+        found = topics.topics(source, topics.ModelSettings.from_address(query))
         return Run(from_topics, (found, source.corpus(), settings.column))
     race = annealing.race(source, annealing.ClusterSettings.from_address(query))
     corpus = source.corpus() if source.kind == "documents" else None

@@ -105,11 +105,13 @@ def _panel(experiment: Experiment, lattices: dict[str, Lattice], t: int, ribs: i
                 f"State 1 has one exit, so in the {names['MEMM']} its {z} is that exit's own score:"
             )
             + markup.formula(
-                f"P(2 | 1, {letter}) = {markup.fraction(raw, exponential(np.asarray(local.local_log_z)[1, first]))}"
+                f"P(2 | 1, {letter}) = "
+                f"{markup.fraction(raw, exponential(np.asarray(local.local_log_z)[1, first]))}"
                 f" = {exponential(local.step_scores(1)[first, second])}"
             )
             + markup.text(
-                f"That holds for any letter. The {names['CRF']} multiplies rib by {rib} and rob by {rob}."
+                "That holds for any letter. "
+                f"The {names['CRF']} multiplies rib by {rib} and rob by {rob}."
             )
         )
     else:

@@ -1,7 +1,9 @@
 """The topic map, one topic's words, and the documents behind it."""
 
 from pages.topics import runs
-from pages.topics.overview_scene import TopicReading, overview_scene
+from pages.topics.downloads import offer_downloads
+from pages.topics.overview_scene import overview_scene
+from pages.topics.visit import Visit
 from ui.view import View
 
 view = View(
@@ -9,22 +11,15 @@ view = View(
     "LDA gives every word a topic, at first at random. Sweep after sweep it redraws each one, "
     "favouring topics that its document and that same word already use.",
 )
-source, settings = view.corpus(), view.settings
-topics = view.result(runs.topics(source, settings))
-reading = TopicReading(topics, settings) if topics else None
-view.controls(
-    {"topic": 3, "relevance": 2, "k": 2, "sweeps": 2},
-    more=("alpha", "beta", "seed"),
-    choices={"topic": reading.titles() if reading else {0: "…"}},
-    topic=reading.chosen + 1 if reading else 0,
-    k=settings.k or (reading.n_topics if reading else 12),
-)
-view.show(overview_scene(reading) if reading else None)
+visit = Visit(view)
+reading = visit.reading
+visit.controls({"topic": 3, "name": 2.2, "relevance": 2, "k": 2})
+view.show(overview_scene(reading, view.settings) if reading else None)
 
 view.footer(
     {
         "Before the first sweep": {"step": 0},
-        "Only a topic's own words": {"relevance": 0, "topic": settings.topic, "k": settings.k},
+        "Only a topic's own words": {"relevance": 0},
         "Force it into three topics": {"k": 3},
     },
     r"""
@@ -41,9 +36,14 @@ together share a topic, so the log-likelihood rises and then levels off.
 
 On the map, topics with similar words lie close together; circles are nudged apart where they would
 cover each other. Stop words and rare words get no topic. The Corpus page lists them.
+
+A name that you give is kept for this browser. After retraining it goes to the topic with the most
+similar words, and gets a question mark if that match is doubtful.
 """,
 )
 with view.remark():
     if reading:
+        visit.offer_to_confirm()
+        offer_downloads(visit.source, reading)
         view.link_to_contexts(reading.top_words(reading.chosen, 1)[0])
     view.link_to_judge("topics")

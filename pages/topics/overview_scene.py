@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from engine.corpus.languages import best_names
-from engine.embeddings.neighbours import largest
 from engine.kernel import Array
 from engine.topics import relevance
-from engine.topics.lda import smoothed_rows
-from pages.topics.runs import Example, Moment, Topics, TopicSettings
+from pages.topics.reading import TopicReading
+from pages.topics.runs import Example, Moment, Topics, TopicSettings, describe_priors, listed_words
 from ui import figures, markup, spacing, theme
 from ui.escape import for_html, for_plot
 from ui.markup import fixed, number, symbol
@@ -16,59 +14,9 @@ from ui.scene import Scene
 MAP_AREA = (540.0, 315.0)  # in pixels, on a projector
 MAP_WIDTH = 0.575
 BARS = 14
-NAMING_WEIGHT = 0.6
 
 
-class TopicReading:
-    """A run as one visitor looks at it: the chosen topic, and each topic's words and colour."""
-
-    def __init__(self, topics: Topics, settings: TopicSettings) -> None:
-        self.topics, self.weight, self.last = topics, settings.relevance, topics.moments[-1]
-        self.sizes = self.last.counts.sum(axis=1)
-        self.n_topics = len(self.sizes)
-        self.word_shares = topics.word_counts / topics.word_counts.sum()
-        in_range = 0 < settings.topic <= self.n_topics
-        self.chosen = settings.topic - 1 if in_range else self._most_distinctive()
-        self._names = [
-            self.ranked(self.last, k, NAMING_WEIGHT, 12)[0] for k in range(self.n_topics)
-        ]
-        self.colours = self._colours()
-
-    def ranked(self, moment: Moment, topic: int, weight: float, count: int) -> tuple[Array, Array]:
-        """A topic's most relevant words, and how often each is in it."""
-        counts = moment.counts[[topic]].toarray()
-        scores = relevance(smoothed_rows(counts, self.topics.beta)[0], self.word_shares, weight)
-        words = largest(np.where(counts[0] > 0, scores, -np.inf), count)
-        words = words[: max(np.count_nonzero(counts), 1)]
-        return words, counts[0, words]
-
-    def top_words(self, topic: int, count: int) -> list[str]:
-        return best_names([self.topics.vocabulary[word] for word in self._names[topic]], count)
-
-    def titles(self) -> dict[int, str]:
-        return {k + 1: f"{k + 1}: {', '.join(self.top_words(k, 3))}" for k in range(self.n_topics)}
-
-    def _most_distinctive(self) -> int:
-        """The topic whose words say most about where they are: a good one to open on."""
-        cells = self.last.counts.tocoo()
-        lift = np.log(cells.data / self.sizes[cells.row] / self.word_shares[cells.col])
-        return int(np.bincount(cells.row, cells.data / self.sizes[cells.row] * lift).argmax())
-
-    def _colours(self) -> list[str]:
-        """With more topics than colours, the chosen one and those beside it in its documents."""
-        if self.n_topics <= len(theme.CATEGORIES):
-            return theme.CATEGORIES[: self.n_topics]
-        seen = np.zeros(self.n_topics)
-        for example in self.topics.examples[self.chosen]:
-            seen += np.bincount(example.topics[-1], minlength=self.n_topics)
-        seen[self.chosen] = np.inf
-        colours = [theme.MUTED] * self.n_topics
-        for rank, topic in enumerate(largest(seen, 5)):
-            colours[topic] = theme.category(rank)
-        return colours
-
-
-def overview_scene(reading: TopicReading) -> Scene:
+def overview_scene(reading: TopicReading, settings: TopicSettings) -> Scene:
     topics, moments = reading.topics, reading.topics.moments
     scene = Scene(
         figures.figure(
@@ -80,29 +28,27 @@ def overview_scene(reading: TopicReading) -> Scene:
     )
     _add_map(scene, reading)
     _add_likelihood(scene, topics)
-    rankings = [reading.ranked(moment, reading.chosen, reading.weight, BARS) for moment in moments]
-    _add_bars(scene, reading, rankings)
+    rankings = [
+        reading.ranked(moment, reading.chosen, settings.relevance, BARS) for moment in moments
+    ]
+    _add_bars(scene, reading, rankings, settings.stop)
 
     examples = topics.examples[reading.chosen]
-    legend = " ".join(
-        markup.choice(_marked(for_html(title), k - 1, reading), k - 1 == reading.chosen, topic=k)
-        for k, title in reading.titles().items()
-    )
     left_out = (
         f"Documents: {len(topics.main_topics):,}. With only stop words and rare words: "
-        f"{(topics.main_topics < 0).sum():,}. Words sampled: {topics.word_counts.sum():,}."
+        f"{(topics.main_topics < 0).sum():,}. Words sampled: {topics.word_counts.sum():,}. "
+        f"{describe_priors(topics.model)}."
     )
     for step, (moment, (words, counts)) in enumerate(zip(moments, rankings, strict=True)):
         documents = [_document(example, step, reading) for example in examples]
         scene.panel.append(
-            _relevance_formula(reading, moment, words[0], counts[0])
+            reading.doubt()
+            + _stopped(listed_words(settings.stop))
+            + _relevance_formula(reading, settings.relevance, moment, words[0], counts[0])
             + markup.title(f"A document behind topic {reading.chosen + 1}")
             + "".join(documents[:1] or [markup.text("No word has this topic.")])
         )
-        more = "".join(f"<div>{document}</div>" for document in documents[1:])
-        scene.below.append(
-            f'<div class="documents">{more}</div>{markup.text(legend)}{markup.note(left_out)}'
-        )
+        scene.below.append(markup.cards(documents[1:]) + reading.legend + markup.note(left_out))
     return scene
 
 
@@ -117,7 +63,7 @@ def _add_map(scene: Scene, reading: TopicReading) -> None:
         return np.maximum(145 * np.sqrt(sizes / sizes.sum() * min(k / 6, 1)), 19)
 
     n_words = 2 if k <= 12 else 1 if k <= 24 else 0
-    names = [[spacing.shortened(w, 13) for w in reading.top_words(t, n_words)] for t in range(k)]
+    names = [[spacing.shortened(line, 13) for line in reading.lines(t, n_words)] for t in range(k)]
     widths = [max([0, *(spacing.text_width(word, 13) for word in name)]) for name in names]
     last, below = diameters(reading.last), 15 * n_words
     true = [
@@ -163,7 +109,9 @@ def _add_likelihood(scene: Scene, topics: Topics) -> None:
     scene.add(label, text=[[f"log-likelihood a word: <b>{fixed(value)}</b>"] for value in values])
 
 
-def _add_bars(scene: Scene, reading: TopicReading, rankings: list[tuple[Array, Array]]) -> None:
+def _add_bars(
+    scene: Scene, reading: TopicReading, rankings: list[tuple[Array, Array]], stop: str
+) -> None:
     topics, layout, left = reading.topics, scene.figure["layout"], 0.735
     overall = [topics.word_counts[words] for words, _ in rankings]
     longest = 1.05 * max(overall[-1].max(), *(counts.max() for _, counts in rankings))
@@ -171,7 +119,9 @@ def _add_bars(scene: Scene, reading: TopicReading, rankings: list[tuple[Array, A
     layout["xaxis3"] = figures.axis(name, (0, longest), (left, 1), anchor="y3", nticks=4)
     layout["yaxis3"] = figures.bare_axis((BARS - 0.5, -0.5), anchor="x3")
     layout["annotations"].append(
-        figures.caption(f"<b>Words of topic {reading.chosen + 1}</b>", left, 1)
+        figures.caption(
+            f"<b>Words of topic {reading.chosen + 1}</b>; click one to stop it", 0.64, 1
+        )
     )
     rows = [np.arange(len(words)) for words, _ in rankings]
     own = [counts for _, counts in rankings]
@@ -188,12 +138,23 @@ def _add_bars(scene: Scene, reading: TopicReading, rankings: list[tuple[Array, A
             for words, _ in rankings
         ],
     )
+    scene.add(
+        figures.words(meta={"sets": "stop", "reach": 42}, **figures.on(3)),  # on the words, unseen
+        x=[np.full(len(step), -0.16 * longest) for step in rows],
+        y=rows,
+        customdata=[
+            [", ".join([*listed_words(stop), topics.vocabulary[word]]) for word in words]
+            for words, _ in rankings
+        ],
+    )
 
 
-def _relevance_formula(reading: TopicReading, moment: Moment, word: int, count: int) -> str:
-    topics, weight = reading.topics, reading.weight
+def _relevance_formula(
+    reading: TopicReading, weight: float, moment: Moment, word: int, count: int
+) -> str:
+    topics = reading.topics
     size = moment.counts[[reading.chosen]].sum()
-    in_topic = (count + topics.beta) / (size + topics.beta * len(topics.vocabulary))
+    in_topic = (count + moment.beta) / (size + moment.beta * len(topics.vocabulary))
     overall, colour = reading.word_shares[word], reading.colours[reading.chosen]
     lam = symbol("λ", "The relevance slider: 1 ranks by frequency, 0 by exclusiveness.")
     p = symbol("p", "The share of this topic's words that are this word.", colour)
@@ -206,16 +167,18 @@ def _relevance_formula(reading: TopicReading, moment: Moment, word: int, count: 
     )
 
 
-def _marked(html: str, topic: int, reading: TopicReading) -> str:
-    return f'<mark style="--c:{reading.colours[topic]}" title="Topic {topic + 1}">{html}</mark>'
+def _stopped(words: list[str]) -> str:
+    buttons = (
+        markup.choice(
+            f"{for_html(word)} ✕", stop=", ".join(other for other in words if other != word)
+        )
+        for word in words
+    )
+    return markup.note(f"Your stop words: {''.join(buttons)}") * bool(words)
 
 
 def _document(example: Example, step: int, reading: TopicReading) -> str:
-    pieces, done = [], 0
-    for (start, end), topic in zip(example.spans, example.topics[step].tolist(), strict=True):
-        number_tag = "" if topic == reading.chosen else f"<sub>{topic + 1}</sub>"
-        word = _marked(for_html(example.text[start:end]) + number_tag, topic, reading)
-        pieces += [for_html(example.text[done:start]), word]
-        done = end
     about = f"{for_html(example.about)} · {example.shares[step]:.0%} this topic"
-    return markup.note(about) + markup.text("".join(pieces) + for_html(example.text[done:]))
+    return markup.note(about) + markup.text(
+        reading.coloured_text(example.text, example.spans, example.topics[step])
+    )

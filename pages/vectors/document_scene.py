@@ -33,7 +33,7 @@ def document_scene(
     vectors, typed = model.document_vectors_, settings.text.strip()
     usual = rows[np.abs(corpus.lengths[rows] - 60).argmin()]
     document = settings.document - 1 if 0 < settings.document <= len(corpus) else int(usual)
-    words = corpus.words_of_text(typed) if typed else corpus.words(document)
+    words = corpus.of_text(typed).words(0) if typed else corpus.words(document)
     vector = model.transform([words])[0] if typed else vectors[document]
     cosines = unit_rows(vectors) @ unit_rows(vector[None])[0]
     if not typed:

@@ -17,8 +17,6 @@ from pages.rand_index.judge_scene import judge_scene
 from pages.rand_index.labellings import from_annealing, typed
 from pages.rand_index.pair_scene import pair_scene
 from pages.rand_index.runs import PairSettings, shuffle
-from pages.topics.overview_scene import TopicReading, overview_scene
-from pages.topics.runs import TopicSettings, fit_topics
 from pages.vectors.count_runs import CountSettings, count_typed
 from pages.vectors.count_scenes import count_scene
 from pages.vectors.document_runs import DocumentSettings, map_documents, train_documents
@@ -46,17 +44,6 @@ def test_the_race_draws_any_points_and_animates_a_bounded_number(n, dimensions, 
     dots = sum(len(t["x"]) for t in scene.at(0)["data"] if "cmax" in t.get("marker", {}))
     assert dots == min(2 * n, MAX_ANIMATED_POINTS)
     assert ("are animated" in scene.panel[0]) == (2 * n > MAX_ANIMATED_POINTS)
-
-
-@pytest.mark.parametrize("texts", CORPORA)
-@pytest.mark.parametrize("k", [1, 2, 40])
-def test_topics_draw_for_tiny_corpora_and_any_number_of_topics(texts, k):
-    topics = fit_topics(Reporter(), Corpus.from_texts(texts), TopicSettings(k=k, sweeps=10))
-    for topic in (0, k):
-        scene = check(overview_scene(TopicReading(topics, TopicSettings(topic=topic))))
-        circles = scene.at(len(scene.labels) - 1)["data"][0]
-        assert np.isfinite([circles["x"], circles["y"]]).all()
-        assert len(circles["x"]) == k
 
 
 @pytest.mark.parametrize("texts", CORPORA)

@@ -83,7 +83,7 @@ def test_topics_follow_the_relevance_slider_and_the_map(first_visit):
     visitor = first_visit("topics")
 
     def top_words():
-        return visitor.traces()[-1]["text"]
+        return visitor.traces()[-2]["text"]
 
     before = top_words()
     visitor.page.get_by_role("slider", name="Relevance").press("Home")

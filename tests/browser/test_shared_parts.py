@@ -78,7 +78,7 @@ def test_stop_keeps_the_picture_and_does_not_stop_another_visitor(server, visit)
     assert stopped_at != "Sweep 600 of 600"
     expect(second.settle().page.locator(".label")).to_have_text("Sweep 600 of 600")
     expect(first.page.locator(".label")).to_have_text(stopped_at)
-    expect(first.press("Run again").page.locator(".label")).to_have_text("Sweep 600 of 600")
+    expect(first.press("Continue").page.locator(".label")).to_have_text("Sweep 600 of 600")
 
 
 def test_a_long_lattice_scrolls_with_the_player(server, visit):

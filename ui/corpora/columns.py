@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+_DATE_FORMATS = ("%Y-%m-%d", "%Y-%m", "%d-%m-%Y", "%m-%d-%Y")
+
 
 def class_column(metadata: pd.DataFrame, wanted: str) -> str:
     """The wanted column, or else the one with about as many values as people have classes."""
@@ -25,3 +27,35 @@ def as_classes(column: pd.Series, n_ranges: int = 6) -> pd.Series:
     return names.astype(
         pd.CategoricalDtype(list(names.iloc[np.argsort(numbers.to_numpy())].unique()))
     )
+
+
+def as_periods(column: pd.Series, most: int = 30) -> pd.Series | None:
+    """Numbers or dates in up to `most` even, ordered periods. None for a column of anything else."""
+    text = column.astype(str).str.strip().where(column.notna(), "")
+    given, numbers = text != "", pd.to_numeric(text, errors="coerce")
+    if np.isfinite(numbers[given]).all():
+        if numbers.nunique() < 3:
+            return None
+        widths = (base * 10.0**power for power in range(-9, 20) for base in (1, 2, 5))
+        width = next((w for w in widths if numbers.max() - numbers.min() < w * (most - 1)), np.inf)
+        starts = numbers if numbers.nunique() <= most else numbers // width * width
+        ranges = numbers.groupby(starts).agg(["min", "max"]).map("{:.10g}".format)
+        names = ranges["min"].where(
+            ranges["min"] == ranges["max"], ranges["min"] + "–" + ranges["max"]
+        )
+        return starts.map(names).astype(pd.CategoricalDtype(list(names.unique()), ordered=True))
+    day = text.str.extract(r"^([\d/.-]+)(?:[ T].*)?$")[0].str.replace(r"[/.]", "-", regex=True)
+    readings = [pd.to_datetime(day, format=form, errors="coerce") for form in _DATE_FORMATS]
+    readings = [dates for dates in readings if dates[given].notna().all()]
+    if not readings:
+        return None
+    # If both day-first and month-first fit every date, only the year is certain.
+    for unit in ("D", "M", "Q", "Y") if len(readings) == 1 else ("Y",):
+        if (periods := readings[0].dt.to_period(unit)).nunique() <= most:
+            ordered = pd.CategoricalDtype(
+                periods.dropna().sort_values().astype(str).unique(), ordered=True
+            )
+            return (
+                periods.astype(str).where(given).astype(ordered) if periods.nunique() > 1 else None
+            )
+    return as_periods(readings[0].dt.year, most)

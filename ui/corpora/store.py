@@ -127,6 +127,33 @@ def delete(token: str, key: str) -> None:
     discard_draft(token)
 
 
+def notes_path(corpus_id: str, key: str, kind: str) -> Path:
+    """Where one visitor's notes on a corpus are kept. Those on an upload are deleted with it."""
+    folder = (
+        _folder(corpus_id) if TOKEN.fullmatch(corpus_id) else places.home() / "notes" / corpus_id
+    )
+    return folder / f"{kind}-{_hash(key.encode())[:32]}.json"
+
+
+def write_notes(path: Path, notes: Any) -> None:
+    if not TOKEN.fullmatch(path.parent.name):
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    _write(path, json.dumps({"format": FORMAT, "notes": notes}).encode())
+
+
+def read_notes(path: Path) -> Any:
+    """None if there are none."""
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise InputError("Your notes on this corpus were stored by a newer Lexiscope.")
+        return stored["notes"]
+    except FileNotFoundError:
+        return None
+    except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError) as error:
+        raise InputError("Your notes on this corpus are damaged on the disk.") from error
+
+
 def discard_draft(token: str) -> None:
     """Remove files that no record stands for."""
     if not (_folder(token) / "corpus.json").exists():

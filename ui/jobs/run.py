@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -25,6 +25,7 @@ class Run(Generic[T]):
     arguments: tuple[Any, ...] = ()
     cheap: bool = False  # computed inline
     late: bool = False  # at start-up it waits for the headline views' runs
+    resumes: bool = False  # after Stop, the task can go on from its snapshot: `reporter.resumed`
     lane: str = "general"  # "map" is the worker that has paid for importing umap-learn
     corpus_id: str | None = None  # results are filed under their corpus, and deleted with it
 
@@ -36,6 +37,11 @@ class Run(Generic[T]):
     def is_warm_up(self) -> bool:
         """A task with no arguments only loads code. It has no result, and runs at every start."""
         return not self.arguments
+
+    @property
+    def checkpoint(self) -> "Run[T]":
+        """The name under which the snapshot to go on from is filed."""
+        return replace(self, arguments=(*self.arguments, "stopped"))
 
     @property
     def group(self) -> str:

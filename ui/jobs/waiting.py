@@ -31,6 +31,12 @@ class _Visitor:
         self.stopped.add(key)
         self.jobs.pop(key, None)
 
+    def resume(self, run: Run[Any]) -> None:
+        snapshot = self.snapshots[run.key][1]
+        board().results.save(run.checkpoint, snapshot)
+        self.restart(run.key)
+        self.snapshots[run.key] = (0, snapshot)
+
     def restart(self, key: str) -> None:
         self.stopped.discard(key)
         self.jobs.pop(key, None)
@@ -65,10 +71,14 @@ def result(run: Run[T], activity: str = "") -> T | None:
     visitor = _visitor()
     visitor.asked.add(run.key)
     if run.key in visitor.stopped:
+        snapshot, key = visitor.snapshots.get(run.key, (0, None))[1], f"again_{run.key}"
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html("Stopped before the end.")
-            st.button("Run again", key=f"again_{run.key}", on_click=visitor.restart, args=[run.key])
-        return visitor.snapshots.get(run.key, (0, None))[1]
+            if run.resumes and snapshot is not None:
+                st.button("Continue", key=key, on_click=visitor.resume, args=[run])
+            else:
+                st.button("Run again", key=key, on_click=visitor.restart, args=[run.key])
+        return snapshot
 
     found = board().results.get(run)
     if found is not None:

@@ -47,6 +47,7 @@ class Reporter:
     def __init__(self, channel: Channel | None = None) -> None:
         self._channel, self._snapshots = channel, 0
         self._last = Progress("", 0, 1)
+        self.resumed: Any = None
         self._next_progress = self._next_snapshot = 0.0
 
     def __call__(self, progress: Progress) -> None:
@@ -78,7 +79,9 @@ def compute(run: Run[Any], results: Results, reporter: Reporter) -> Any:
         found = results.get(argument)
         return compute(argument, results, reporter) if found is None else found
 
-    return run.task(reporter, *map(value_of, run.arguments))
+    arguments = [*map(value_of, run.arguments)]
+    reporter.resumed = results.get(run.checkpoint) if run.resumes else None
+    return run.task(reporter, *arguments)
 
 
 def work(run: Run[Any], results_folder: Path, channel: Channel) -> None:
@@ -88,6 +91,7 @@ def work(run: Run[Any], results_folder: Path, channel: Channel) -> None:
         raise Stopped
     if not run.is_warm_up:
         results.save(run, value)
+        results.path(run.checkpoint).unlink(missing_ok=True)
 
 
 def start_worker(server_pid: int) -> None:
