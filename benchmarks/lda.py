@@ -10,7 +10,7 @@ from engine.corpus import Corpus, read_documents, state_of_the_union
 from engine.corpus.encoding import encode
 from engine.topics import LDA, coherence
 
-SWEEPS = 100
+SWEEPS = 200
 
 
 def rows(data):
@@ -56,7 +56,7 @@ def against_tomotopy(name, documents, k, threads):
         return f"log-likelihood {np.mean(likelihoods):.3f} a token"
 
     contenders = [Contender("Lexiscope", ours, quality)], [Contender("tomotopy", peer, quality)]
-    return compare(f"{name}, K = {k}, {threads} thread{'s' * (threads > 1)}", *contenders, 3)
+    return compare(f"{name}, K = {k}, {threads} thread{'s' * (threads > 1)}", *contenders, 2)
 
 
 def against_scikit_learn(documents, k):

@@ -5,8 +5,6 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -69,26 +67,6 @@ def uniform(stream: Array) -> float:
 def below(stream: Array, bound: int) -> int:
     """A draw from 0 … bound - 1."""
     return int(uniform(stream) * bound)
-
-
-def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
-    """In a kernel: start to load the cache line of `array[index]`, which will soon be written."""
-
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
-        options = [ir.Constant(ir.IntType(32), value) for value in (1, 3, 1)]  # write, keep, data
-        kind = ir.FunctionType(ir.VoidType(), [address.type, *(each.type for each in options)])
-        builder.call(
-            builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind),
-            [address, *options],
-        )
-        return context.get_dummy_value()
-
-    return numba.void(array, numba.uint64), emit
-
-
-prefetch: Callable[[Array, Any], None] = intrinsic(_prefetch)  # type: ignore[assignment]
 
 
 def aligned_zeros(rows: int, columns: int) -> Array:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.embeddings.step import Objective, Scratch, Width, mean_step, window_loss, window_step
-from engine.kernel import Array, below, borrowing, inlined, prefetch, uniform
+from engine.kernel import Array, below, borrowing, inlined, uniform
+from engine.lanes import prefetch
 
 LOSS_EVERY = 16  # the loss needs a logarithm a pair, so it is measured on a sample of windows
 

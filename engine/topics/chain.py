@@ -37,10 +37,8 @@ class Chain:
 
         self._n_threads, self._order, edges = n_threads, None, np.array([0, len(ids)])
         if n_threads > 1:
-            # Words are numbered by frequency, so equal shares of their running total are fair, and
-            # leave each thread whole stretches of memory.
-            counts = np.bincount(ids, minlength=n_words)
-            word_group = (counts.cumsum() - counts) * n_threads // len(ids)
+            # Common and rare words cost differently, so they are dealt out in turn, a few rows at a time.
+            word_group = np.arange(n_words) // 4 % n_threads
             cells = (
                 (offsets[:-1] * n_threads // len(ids)).repeat(lengths) * n_threads + word_group[ids]
             ).astype(np.uint16)

@@ -13,9 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.kernel import Array, aligned_zeros, borrowing, inlined, kernel, prefetch, uniform
+from engine.kernel import Array, aligned_zeros, borrowing, inlined, kernel, uniform
+from engine.lanes import prefetch
 
 EXACT_COUNT = 2**24
+LEAST_LEFT = 1e-3  # of a sum after a subtraction, for float32 to keep four digits
 BLOCK = 8  # rows are padded to a multiple of this, with topics whose α is 0
 f32, u32, u64 = np.float32, np.uint32, np.uint64
 
@@ -50,6 +52,7 @@ class Scratch(NamedTuple):
     factor: Array  # (n_dk + α_k) / (n_k + Vβ)
     inverse: Array  # 1 / (n_k + Vβ)
     inverse_without: Array  # the same with one token taken out
+    inverse_with: Array  # and with one more, so that a move need not wait for a division
     weights: Array
     live: Array  # the topics that occur in this document
 
@@ -63,8 +66,8 @@ class Log(NamedTuple):
 
 
 def new_scratch(width: int) -> Scratch:
-    factor, inverse, inverse_without, weights = aligned_zeros(4, width)
-    return Scratch(factor, inverse, inverse_without, weights, np.zeros(width + 1, u32))
+    factor, inverse, inverse_without, inverse_with, weights = aligned_zeros(5, width)
+    return Scratch(factor, inverse, inverse_without, inverse_with, weights, np.zeros(width + 1, u32))
 
 
 def new_log(n_steps: int, width: int) -> Log:
@@ -81,13 +84,14 @@ def sweep(
     ids, topics, offsets, documents = tokens
     word_topic, doc_topic, totals = counts
     alpha, beta, beta_sum, own = priors
-    factor, inverse, inverse_without, _, live = scratch
+    factor, inverse, inverse_without, inverse_with, _, live = scratch
     size, last_token = u64(len(alpha)), u64(len(ids) - 1)
     for k in range(size):
         inverse[k], inverse_without[k] = (
             1 / (totals[k] + beta_sum),
             1 / (totals[k] - own + beta_sum),
         )
+        inverse_with[k] = 1 / (totals[k] + own + beta_sum)
 
     for run in range(len(documents)):
         here, n_live = documents[run] * size, u32(0)
@@ -105,19 +109,21 @@ def sweep(
             # The old topic is weighed without this token. Most tokens stay, and write nothing.
             stay = (doc_topic[here + old] - f32(1) + alpha[old]) * inverse_without[old]
             stay *= word_topic[row + old] - own + beta
-            factor_of_old, factor[old], leave = factor[old], f32(0), f32(0)
-            for k in range(size):
-                leave += factor[k] * (word_topic[row + k] + beta)
+            # Writing to `factor` just before the sum would stall it, so the old term is taken off after.
+            with_own = _weigh(factor, word_topic, row, beta)
+            leave = with_own - factor[old] * (word_topic[row + old] + beta)
+            if stay + leave < with_own * f32(LEAST_LEFT):
+                factor_of_old, factor[old] = factor[old], f32(0)
+                leave, factor[old] = _weigh(factor, word_topic, row, beta), factor_of_old
             draw = f32(uniform(stream))
             if token < u64(len(log.draws)):
                 _record(log, token, counts, here, row, live, n_live, draw, stay + leave)
             remaining = draw * (stay + leave) - stay
             if remaining < 0:
-                factor[old] = factor_of_old
                 continue
 
             # Walk the weights until the draw is used up, the document's own topics first.
-            new = old
+            new, factor[old] = old, f32(0)
             for i in range(n_live):
                 remaining -= factor[live[i]] * (word_topic[row + live[i]] + beta)
                 if remaining < 0:
@@ -129,23 +135,31 @@ def sweep(
 
             topics[token] = new
             word_topic[row + old] -= own
-            doc_topic[here + old] -= f32(1)
-            totals[old] -= own
-            inverse[old] = inverse_without[old]
-            inverse_without[old] = f32(1) / f32(totals[old] - own + beta_sum)
-            factor[old] = (doc_topic[here + old] + alpha[old]) * inverse[old]
             word_topic[row + new] += own
+            doc_topic[here + old] -= f32(1)
             doc_topic[here + new] += f32(1)
-            totals[new] += own
-            inverse_without[new] = inverse[new]
-            inverse[new] = f32(1) / f32(totals[new] + beta_sum)
+            inverse_with[old], inverse[old] = inverse[old], inverse_without[old]
+            inverse_without[new], inverse[new] = inverse[new], inverse_with[new]
+            factor[old] = (doc_topic[here + old] + alpha[old]) * inverse[old]
             factor[new] = (doc_topic[here + new] + alpha[new]) * inverse[new]
+            totals[old] -= own
+            totals[new] += own
+            inverse_without[old] = f32(1) / f32(totals[old] - own + beta_sum)
+            inverse_with[new] = f32(1) / f32(totals[new] + own + beta_sum)
             if doc_topic[here + old] == 0:
                 kept = u32(0)
                 for i in range(n_live):
                     live[kept] = live[i]
                     kept = u32(kept + (live[i] != old))
                 n_live = kept
+
+
+@inlined
+def _weigh(factor: Array, word_topic: Array, row: int, beta: float) -> np.float32:
+    total = f32(0)
+    for k in range(u64(len(factor))):
+        total += factor[k] * (word_topic[row + k] + beta)
+    return total
 
 
 @inlined
