@@ -25,7 +25,9 @@ class _Lanes(types.Type):
 @register_model(_Lanes)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Lanes) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), LANES))
+        super().__init__(
+            manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), LANES)
+        )
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, to: Any) -> Any:
@@ -34,7 +36,9 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, to: Any
 
 
 def _shuffled(builder: Any, vector: Any, places: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(ir.IntType(32), len(places)), places))
+    return builder.shuffle_vector(
+        vector, vector, ir.Constant(ir.VectorType(ir.IntType(32), len(places)), places)
+    )
 
 
 @_intrinsic
@@ -43,7 +47,9 @@ def load(_typing: Any, array: Any, index: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = context.get_value_type(signature.return_type)
-        return builder.load(_address(context, builder, signature, arguments, kind), align=4, typ=kind)
+        return builder.load(
+            _address(context, builder, signature, arguments, kind), align=4, typ=kind
+        )
 
     return _Lanes(array.dtype)(array, types.intp), emit
 
@@ -51,7 +57,11 @@ def load(_typing: Any, array: Any, index: Any) -> Any:
 @_intrinsic
 def store(_typing: Any, array: Any, index: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _address(context, builder, signature, arguments, arguments[2].type), align=4)
+        builder.store(
+            arguments[2],
+            _address(context, builder, signature, arguments, arguments[2].type),
+            align=4,
+        )
 
     return types.void(array, types.intp, _Lanes(array.dtype)), emit
 
@@ -62,7 +72,9 @@ def spread(_typing: Any, number: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         empty = ir.Constant(context.get_value_type(signature.return_type), None)
-        return _shuffled(builder, builder.insert_element(empty, arguments[0], ir.IntType(32)(0)), [0] * LANES)
+        return _shuffled(
+            builder, builder.insert_element(empty, arguments[0], ir.IntType(32)(0)), [0] * LANES
+        )
 
     return _Lanes(number)(number), emit
 
@@ -85,6 +97,9 @@ def prefetch(_typing: Any, array: Any, index: Any) -> Any:
         address = _address(context, builder, signature, arguments, ir.IntType(8))
         options = [ir.IntType(32)(value) for value in (1, 3, 1)]  # to write, to keep, as data
         kind = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *options)])
-        builder.call(builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), [address, *options])
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind),
+            [address, *options],
+        )
 
     return types.void(array, types.intp), emit

@@ -1,4 +1,6 @@
 import os
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -27,3 +29,10 @@ def wordnet_folder(lacking):
     if not folder.is_dir():
         lacking("there is no WordNet folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def torch(lacking):
+    if not find_spec("torch"):
+        lacking("PyTorch is not installed")
+    return import_module("torch")

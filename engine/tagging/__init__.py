@@ -1,4 +1,4 @@
-"""Sequence taggers: three ways to score the same lattice."""
+"""Sequence taggers: three ways to score the same lattice, and two networks."""
 
 from engine.tagging.conllu import to_conllu
 from engine.tagging.evaluation import Evaluation, evaluate
@@ -6,5 +6,16 @@ from engine.tagging.hmm import HMM
 from engine.tagging.lattice import Lattice
 from engine.tagging.loglinear import CRF, MEMM
 from engine.tagging.tables import TableHMM
+from engine.tagging.window import WindowClassifier
 
-__all__ = ["CRF", "HMM", "MEMM", "Evaluation", "Lattice", "TableHMM", "evaluate", "to_conllu"]
+__all__ = [
+    "CRF",
+    "HMM",
+    "MEMM",
+    "Evaluation",
+    "Lattice",
+    "TableHMM",
+    "WindowClassifier",
+    "evaluate",
+    "to_conllu",
+]

@@ -38,15 +38,15 @@ class Evaluation:
 
     @property
     def accuracy(self) -> float:
-        return _share(self.gold == self.predicted)
+        return share_right(self.gold == self.predicted)
 
     @property
     def known_accuracy(self) -> float:
-        return _share((self.gold == self.predicted)[self.known])
+        return share_right((self.gold == self.predicted)[self.known])
 
     @property
     def unknown_accuracy(self) -> float:
-        return _share((self.gold == self.predicted)[~self.known])
+        return share_right((self.gold == self.predicted)[~self.known])
 
     @property
     def confusion(self) -> Array:
@@ -129,5 +129,5 @@ def _span_score(
     return SpanScore(*(right / size if size else math.nan for size in sizes))
 
 
-def _share(hits: Array) -> float:
+def share_right(hits: Array) -> float:
     return float(hits.mean()) if len(hits) else math.nan

@@ -88,15 +88,19 @@ FEATURE_GROUPS = {
 }
 
 
+def templates_of(groups: Collection[str]) -> list[Template]:
+    if isinstance(groups, str):
+        raise InputError(f"features must be a list of names, such as [{groups!r}].")
+    for group in groups:
+        check_choice("Each of features", group, FEATURE_GROUPS)
+    return [each for name, own in FEATURE_GROUPS.items() if name in groups for each in own]
+
+
 class FeatureIndex:
     """Numbers the features of the training text."""
 
-    def __init__(self, groups: Collection[str]) -> None:
-        if isinstance(groups, str):
-            raise InputError(f"features must be a list of names, such as [{groups!r}].")
-        for group in groups:
-            check_choice("Each of features", group, FEATURE_GROUPS)
-        self.templates = [t for name, own in FEATURE_GROUPS.items() if name in groups for t in own]
+    def __init__(self, templates: list[Template]) -> None:
+        self.templates = templates
         self.values: dict[str, dict[str, int]] = {each.property: {} for each in self.templates}
 
     def describe(self, number: int) -> str:

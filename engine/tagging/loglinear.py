@@ -12,7 +12,7 @@ from engine.kernel import Array, Seed
 from engine.progress import Callback, report
 from engine.tagging import gradients
 from engine.tagging.base import Sentences, Tagger, Transitions, read_training
-from engine.tagging.features import ABSENT, FEATURE_GROUPS, FeatureIndex
+from engine.tagging.features import ABSENT, FEATURE_GROUPS, FeatureIndex, templates_of
 from engine.tagging.lattice import step_normalisers
 
 LEARNING_RATE = 0.5
@@ -35,7 +35,7 @@ class LogLinearTagger(Tagger):
         check_number("l2", self.l2, zero=True)
         check_count("epochs", self.epochs)
         text, self.tags_, gold = read_training(sentences, tags)
-        self.features_, n_tags = FeatureIndex(self.features), len(self.tags_)
+        self.features_, n_tags = FeatureIndex(templates_of(self.features)), len(self.tags_)
         features = self.features_.numbers(text, learn=True)
         if len(self.features_) * n_tags > MAX_WEIGHTS:
             raise InputError(

@@ -67,7 +67,9 @@ class Log(NamedTuple):
 
 def new_scratch(width: int) -> Scratch:
     factor, inverse, inverse_without, inverse_with, weights = aligned_zeros(5, width)
-    return Scratch(factor, inverse, inverse_without, inverse_with, weights, np.zeros(width + 1, u32))
+    return Scratch(
+        factor, inverse, inverse_without, inverse_with, weights, np.zeros(width + 1, u32)
+    )
 
 
 def new_log(n_steps: int, width: int) -> Log:

@@ -22,7 +22,7 @@ TINY = (
 
 @pytest.fixture(scope="module")
 def sample():
-    return read_tagged(SAMPLES / "english_tagged.txt")
+    return read_tagged(SAMPLES / "english_tagged.tsv", tag_column="pos")
 
 
 def every_path(lattice, length):

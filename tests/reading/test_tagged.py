@@ -92,3 +92,10 @@ def test_several_files() -> None:
 def test_refusals(text: str, options: Any, message: str) -> None:
     with pytest.raises(InputError, match=rf"a\.txt .*{message}"):
         read(text, **options)
+
+
+def test_a_header_names_the_tag_columns_and_later_files_need_none():
+    rows = b"Ann\tPROPN\tB-PER\nran\tVERB\tO\n"
+    files = [NamedBytes("a.tsv", b"word\tpos\tentity\n" + rows), NamedBytes("b.tsv", rows)]
+    tagged = read_tagged(files, tag_column="pos")
+    assert (tagged.tag_columns, tagged.tags) == (["pos", "entity"], [["PROPN", "VERB"]] * 2)

@@ -53,7 +53,7 @@ def as_periods(column: pd.Series, most: int = 30) -> pd.Series | None:
     for unit in ("D", "M", "Q", "Y") if len(readings) == 1 else ("Y",):
         if (periods := readings[0].dt.to_period(unit)).nunique() <= most:
             ordered = pd.CategoricalDtype(
-                periods.dropna().sort_values().astype(str).unique(), ordered=True
+                list(periods.dropna().sort_values().astype(str).unique()), ordered=True
             )
             return (
                 periods.astype(str).where(given).astype(ordered) if periods.nunique() > 1 else None

@@ -20,7 +20,8 @@ from ui.jobs.worker import Reporter
 SAMPLES = {
     "sample-vi": ("Vietnamese sample", "documents", "vietnamese_topics.tsv"),
     "sample-zh": ("Chinese sample", "documents", "chinese_topics.tsv"),
-    "tagged-en": ("English tagged sample", "tagged", "english_tagged.txt"),
+    "tagged-en": ("English tagged sample", "tagged", "english_tagged.tsv"),
+    "entities-en": ("English sample: entities", "tagged", "english_tagged.tsv"),
     "tagged-vi": ("Vietnamese tagged sample", "tagged", "vietnamese_tagged.txt"),
     "tagged-zh": ("Chinese tagged sample", "tagged", "chinese_tagged.txt"),
 }
@@ -51,9 +52,10 @@ class Source:
     def uploaded(self) -> bool:
         return bool(store.TOKEN.fullmatch(self.id))
 
-    def content(self) -> Run[Content]:
+    def content(self, tag_column: str = "") -> Run[Content]:
+        """Tagged sentences can be read with another of their `tag_columns`."""
         small = self.id in SHAPES or self.id in SAMPLES
-        return Run(_load, (self,), cheap=small, corpus_id=self.id)
+        return Run(_load, (self, tag_column), cheap=small, corpus_id=self.id)
 
     def corpus(self) -> Run[Corpus]:
         """Segmenting is the slow part, so it is kept apart from the rest of the preparation."""
@@ -139,12 +141,17 @@ def _built_in() -> dict[str, Source]:
     return {source.id: source for source in found}
 
 
-def _load(reporter: Reporter, source: Source) -> Content:
+def _load(reporter: Reporter, source: Source, tag_column: str) -> Content:
     reporter.begin("Reading the corpus")
+    tag_column = tag_column or {"tagged-en": "pos"}.get(source.id, "")
+    options = {"tag_column": tag_column} if tag_column else {}
+    if source.uploaded and options:
+        record = store.require(source.id)
+        return read_content(source.kind, store.original_files(record), record.options | options)
     if source.uploaded:
         return store.content(source.id)
     if source.id in CATALOGUE:
-        return read_content(source.kind, CATALOGUE[source.id].fetch(reporter), {})
+        return read_content(source.kind, CATALOGUE[source.id].fetch(reporter), options)
     if source.id == TYPED:
         raise InputError("Typed labels are entered in the Rand index lab.")
     if source.id in SHAPES:
@@ -152,7 +159,7 @@ def _load(reporter: Reporter, source: Source) -> Content:
         data = {"points": points.tolist(), "names": ["x", "y"]}
         return Content("points", data, {"blob": [str(blob + 1) for blob in blobs]})
     if source.id in SAMPLES:
-        content = read_content(source.kind, [places.SAMPLES / SAMPLES[source.id][2]], {})
+        content = read_content(source.kind, [places.SAMPLES / SAMPLES[source.id][2]], options)
         if source.id == "tagged-vi":  # the file joins a word's syllables with underscores
             spaced = [[w.replace("_", " ") for w in words] for words in content.data["sentences"]]
             content.data["sentences"] = spaced

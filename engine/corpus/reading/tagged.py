@@ -72,8 +72,11 @@ def read_tagged(
         if _is_slashed(sample):
             part = _read_slashed(file.name, lines, notes)
         else:
-            part = _read_columns(file.name, lines, _layout(file.name, sample), tag_column, notes)
-            tag_column = part.tag_column
+            layout = _layout(file.name, sample)
+            part = _read_columns(file.name, lines, layout, tag_column, notes)
+            # Later files may lack this one's header, so they go by the column's place.
+            place = numbered_column(layout.tag_positions[part.tag_column])
+            tag_column = place if layout.has_header else part.tag_column
         if not part.sentences:
             raise _not_tagged(file.name)
         return part
@@ -156,7 +159,9 @@ def _layout(name: str, sample: list[str]) -> _Layout:
     if numbered and width == CONLLU_WIDTH:
         positions = CONLLU_TAGS
     else:
-        positions = {numbered_column(index): index for index in range(1 + numbered, width)}
+        named = has_header and len({*rows[0]}) == len(rows[0]) == width
+        name_of = rows[0].__getitem__ if named else numbered_column
+        positions = {name_of(index): index for index in range(1 + numbered, width)}
     columns = {label: [row[index] for row in regular] for label, index in positions.items()}
     columns = {label: tags for label, tags in columns.items() if not NO_TAG.issuperset(tags)}
     if not columns:
@@ -188,7 +193,10 @@ def _read_columns(
     name: str, lines: list[str], layout: _Layout, wanted: str | None, notes: Notes
 ) -> Tagged:
     choices = list(layout.tag_positions)
-    label = find_name(name, wanted or layout.default, choices, "tags in", "Tag column")
+    by_place = {numbered_column(index): label for label, index in layout.tag_positions.items()}
+    label = find_name(
+        name, by_place.get(wanted or "", wanted or layout.default), choices, "tags in", "Tag column"
+    )
     word_position, tag_position = int(layout.numbered), layout.tag_positions[label]
     sentences: list[list[str]] = [[]]
     tags: list[list[str]] = [[]]
