@@ -24,7 +24,9 @@ def main() -> None:
         for form in ("light", "dark"):
             visitor = Visitor(browser, server, color_scheme=form)
             for lab in (*LABS, CORPUS):
-                picture = Image.open(io.BytesIO(visitor.open(lab.address).plot.screenshot()))
+                picture = Image.open(
+                    io.BytesIO(visitor.open(lab.address).page.locator(".scroller").screenshot())
+                )
                 picture.thumbnail((CARD_WIDTH, CARD_WIDTH))
                 picture.save(ASSETS / "cards" / f"{lab.folder}-{form}.webp", quality=85)
             if form == "light":

@@ -32,7 +32,7 @@ def figure(height: int = HEIGHT, **layout: Any) -> Figure:
 
 
 def axis(
-    name: str, limits: Sequence[float], domain: Sequence[float] = (0, 1), /, **more: Any
+    name: str, limits: Sequence[float] | Array, domain: Sequence[float] = (0, 1), /, **more: Any
 ) -> dict[str, Any]:
     """A named axis with fixed limits, so that it stays still during play."""
     return {
@@ -111,6 +111,14 @@ def place_axes(figure: Figure, panel: int, x: dict[str, Any], y: dict[str, Any])
     names = on(panel)
     figure["layout"][f"xaxis{names['xaxis'][1:]}"] = x | {"anchor": names["yaxis"]}
     figure["layout"][f"yaxis{names['yaxis'][1:]}"] = y | {"anchor": names["xaxis"]}
+
+
+def legend(entries: Sequence[tuple[str, str]], x: float, y: float) -> list[dict[str, Any]]:
+    """A line for each text and its colour, down from the top right corner (x, y)."""
+    return [
+        key(f"<b>{text}</b>", x, y, colour) | {"yshift": -18 * row}
+        for row, (text, colour) in enumerate(entries)
+    ]
 
 
 def segments(starts: Array | Sequence[float], ends: Array | Sequence[float]) -> Array:

@@ -12,10 +12,10 @@ st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
 st.html(theme.stylesheet())
 
 home = st.Page(APP / "pages" / "home" / "cards.py", title="Lexiscope", default=True)
-pages, places = [home], {}
+pages, places = {"": [home]}, {}
 for lab in (CORPUS, *LABS):
     for view in lab.views:
-        pages.append(
+        pages.setdefault(lab.heading, []).append(
             st.Page(
                 lab.script(view),
                 title=lab.title,

@@ -94,6 +94,10 @@ def cards(items_html: Iterable[str]) -> str:
     )
 
 
+def tight(html: str) -> str:
+    return f'<div class="tight">{html}</div>'
+
+
 def folded(summary_html: str, html: str) -> str:
     return f"<details><summary>{summary_html}</summary>{html}</details>"
 

@@ -16,6 +16,7 @@ class Lab:
     title: str
     icon: str
     views: dict[str, str]
+    heading: str = ""  # in the menu; the headline labs have none
 
     @property
     def folder(self) -> str:
@@ -39,6 +40,7 @@ def lab_at(address: str) -> Lab:
     return next(lab for lab in LABS if lab.address == address)
 
 
+NETWORKS = "Networks"
 CORPUS = Lab(
     "corpus",
     "Corpus",
@@ -108,5 +110,25 @@ LABS = [
             "judge": "How good is a real clustering?",
             "chance": "Why is the Rand index high by chance?",
         },
+    ),
+    Lab(
+        "graphs",
+        "Computation graphs",
+        "account_tree",
+        {"flow": "How do gradients flow through a graph?"},
+        NETWORKS,
+    ),
+    Lab(
+        "classifier",
+        "Window classifier",
+        "view_column",
+        {
+            "hand": "What does backpropagation compute?",
+            "train": "Can a window tag a word?",
+            "workbench": "Which choices matter?",
+            "surface": "How do optimisers move?",
+            "check": "Is my gradient right?",
+        },
+        NETWORKS,
     ),
 ]

@@ -20,7 +20,7 @@ from ui.jobs.run import Run
 from ui.owner import owner_key
 from ui.routes import CORPUS, lab_at
 from ui.scene import Scene
-from ui.settings import S
+from ui.settings import S, Settings
 from ui.stage import stage
 
 T = TypeVar("T")
@@ -196,6 +196,18 @@ class View(Generic[S]):
                 lab_at("rand-index").script("judge"),
                 label="Judge it by the Rand index",
                 query_params={"data": self.source.id, "method": method, "run": run},
+            )
+
+    def link_to_classifier(self, training: Settings) -> None:
+        """Send word vectors to the classifier lab, with their settings in the link."""
+        if self.source:
+            query = {
+                "start": "retrained",
+                "texts": self.source.id,
+                "run": urlencode(training.to_address()),
+            }
+            st.page_link(
+                lab_at("classifier").script("train"), label="Tag with them", query_params=query
             )
 
     def _corpus_fields(self) -> list[str]:

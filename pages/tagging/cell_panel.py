@@ -99,7 +99,7 @@ def cell_panel(reading: Reading, t: int, tag: int) -> str:
         [
             markup.title(heading),
             arithmetic(reading, t, tag),
-            f'<div class="tight">{_evidence(reading, t, tag)}</div>',
+            markup.tight(_evidence(reading, t, tag)),
             markup.note(
                 "Click any cell. Grey lines are "
                 + ("back-pointers" if reading.quantity == "viterbi" else "the larger terms")
@@ -152,7 +152,7 @@ def _term_table(reading: Reading, t: int, tag: int, head: list[str]) -> tuple[st
     head = [*head, "sum" if reading.logs else "product"]
     table = markup.table(rows, head, marked=0 if maximum else None)
     total = totals[ranked[0]] if maximum else np.logaddexp.reduce(totals)
-    return f'<div class="tight">{table}</div>', total
+    return markup.tight(table), total
 
 
 def _result(reading: Reading, t: int, tag: int) -> str:

@@ -98,7 +98,7 @@ class TaggedTexts:
     conllu: bytes
 
 
-def _split(content: Content, seed: int) -> Split:
+def split_corpus(content: Content, seed: int) -> Split:
     sentences, tags = content.data["sentences"], content.data["tags"]
     sides = held_out(sentences, TEST_SHARE, seed)
     return Split(*(([sentences[s] for s in side], [tags[s] for s in side]) for side in sides))
@@ -117,7 +117,7 @@ def _untrained(settings: JudgeSettings) -> Iterator[tuple[str, HMM | MEMM | CRF]
 
 
 def hold_trial(reporter: Reporter, content: Content, settings: JudgeSettings) -> Trial:
-    split = _split(content, settings.seed)
+    split = split_corpus(content, settings.seed)
     trial = Trial(*split.test, len(split.training[0]))
 
     def watch(progress: Progress) -> None:
@@ -138,7 +138,7 @@ def grow_training(
     reporter: Reporter, content: Content, settings: JudgeSettings, trial: Trial
 ) -> dict[int, dict[str, float]]:
     """For each number of training sentences: each model's headline score on the same test."""
-    split = _split(content, settings.seed)
+    split = split_corpus(content, settings.seed)
     curves = {trial.n_training: {name: headline(score) for name, score in trial.scores.items()}}
     for size in sorted({max(round(share * trial.n_training), 1) for share in SIZES} - {*curves}):
         point, training = {}, [side[:size] for side in split.training]

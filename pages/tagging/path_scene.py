@@ -172,6 +172,4 @@ def _best_paths(lattice: Lattice, chosen: list[str]) -> str:
         )
         rows.append([button, markup.percent(share)])
     table = markup.table(rows, ["The best paths, by what they change", "P"])
-    return f'<div class="tight">{table}</div>' + markup.note(
-        "A cell shows its word's score, as a log."
-    )
+    return markup.tight(table) + markup.note("A cell shows its word's score, as a log.")

@@ -11,6 +11,7 @@ def tagged_sentence(
     rows: Mapping[str, Sequence[str]],
     marked: Collection[int] = (),
     reach: int = 1000,
+    framed: Collection[int] = (),
 ) -> str:
     """Tags that differ from the first row's are flagged. Only `reach` words around the first mark show."""
     centre, truth = min(marked, default=0), next(iter(rows.values()))
@@ -24,7 +25,8 @@ def tagged_sentence(
             else markup.coloured(f"{for_html(row[t])}≠", theme.HOT)
             for row in rows.values()
         )
+        opening = '<span class="framed">' if t in framed else "<span>"
         word = f"<b>{for_html(words[t])}</b>" if t in marked else for_html(words[t])
-        parts.append(f"<span>{word}{''.join(f'<small>{tag}</small>' for tag in tags)}</span>")
+        parts.append(f"{opening}{word}{''.join(f'<small>{tag}</small>' for tag in tags)}</span>")
     parts += ["<span>…</span>"] * (shown[-1] < len(words) - 1)
     return f'<div class="tagged">{"".join(parts)}</div>'

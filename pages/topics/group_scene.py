@@ -59,7 +59,7 @@ def group_scene(reading: TopicReading, column: pd.Series) -> Scene:
             f"{len(column) - n_empty - shares.sizes.sum():,} with no value. Documents from one source are "
             "not independent, which makes the intervals too narrow."
         )
-        + f'<div class="tight">{group_table(shares, topic)}</div>'
+        + markup.tight(group_table(shares, topic))
     ]
     scene.below = [reading.legend]
     return scene

@@ -67,7 +67,7 @@ def document_scene(reading: TopicReading, corpus: Corpus, document: int, page: i
     scene.panel = [
         markup.title(f"Behind {reading.marked(for_html(reading.title(topic)), topic)}")
         + pager
-        + f'<div class="tight">{markup.table(rows)}</div>'
+        + markup.tight(markup.table(rows))
         + markup.note("Of two documents with the same share, the longer comes first.")
     ]
     return scene

@@ -4,13 +4,12 @@ import numpy as np
 
 from engine.embeddings import Vectors
 from engine.embeddings.wordnet import WordNet
-from pages.vectors import tables
 from pages.vectors.count_runs import Counted
 from pages.vectors.runs import Training
-from pages.vectors.tables import GAP, cell
-from ui import figures, markup, theme
+from ui import figures, markup, matrices, theme
 from ui.escape import for_html, for_plot
 from ui.markup import fixed, symbol
+from ui.matrices import GAP, cell
 from ui.scene import Scene
 from ui.spacing import shortened
 
@@ -42,7 +41,7 @@ def count_scene(counted: Counted, word: str) -> Scene:
 
     scale, names = (
         float(np.quantile(corner[corner > 0], 0.85)) if corner.any() else 1.0,
-        tables.column_names([for_html(shortened(n, 10)) for n in counted.column_names]),
+        matrices.column_names([for_html(shortened(n, 10)) for n in counted.column_names]),
     )
     whole = float((model.matrix_.data.astype(float) ** 2).sum())
     height, width = model.matrix_.shape
@@ -68,7 +67,7 @@ def count_scene(counted: Counted, word: str) -> Scene:
             ("<b>X</b>", len(columns)),
             (markup.coloured(f"Rebuilt from rank {rank}", theme.GREEN), len(columns)),
         ]
-        scene.tables.append(tables.matrix(heads, body, names + GAP + names))
+        scene.tables.append(matrices.matrix(heads, body, names + GAP + names))
         kept = float((values[:rank] ** 2).sum())
         near = Vectors(model.vocabulary_, model.vectors_[:, :rank]).most_similar(word, 7)
         share = markup.fraction(

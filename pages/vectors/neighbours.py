@@ -82,5 +82,6 @@ with view.remark():
             for form, (label, name) in EXPORTS.items():
                 content = partial(export_vectors, training.model(settings.side), form)
                 st.download_button(label, content, name, on_click="ignore", width="stretch")
+    view.link_to_classifier(settings.part(runs.TrainingSettings))
     if trains:
         view.link_to_contexts(word)

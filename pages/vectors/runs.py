@@ -72,11 +72,6 @@ class TrainingSettings(Settings):
             random_state=self.seed,
         )
 
-    def only_training(self) -> "TrainingSettings":
-        return TrainingSettings(
-            **{name: getattr(self, name) for name in TrainingSettings.specs()}
-        ).for_run()
-
 
 @dataclass(frozen=True)
 class VectorSettings(TrainingSettings):
@@ -185,7 +180,7 @@ def import_vectors(reporter: Reporter, source: sources.Source) -> Training:
 def training(source: sources.Source, settings: TrainingSettings) -> Run[Training]:
     if source.kind == "vectors":
         return Run(import_vectors, (source,), corpus_id=source.id)
-    return Run(train_vectors, (source.corpus(), settings.only_training()))
+    return Run(train_vectors, (source.corpus(), settings.part(TrainingSettings)))
 
 
 def count_vectors(reporter: Reporter, corpus: Corpus) -> Training:
@@ -210,7 +205,7 @@ def train_other_seeds(
 
 
 def other_seeds(source: sources.Source, settings: TrainingSettings) -> Run[list[Moment]]:
-    return Run(train_other_seeds, (source.corpus(), settings.only_training()))
+    return Run(train_other_seeds, (source.corpus(), settings.part(TrainingSettings)))
 
 
 def lay_out(

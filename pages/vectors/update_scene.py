@@ -6,11 +6,10 @@ from engine.embeddings import Word2Vec
 from engine.embeddings.training import noise_table
 from engine.embeddings.word2vec import Update
 from engine.kernel import Array
-from pages.vectors import tables
-from pages.vectors.tables import GAP, cell
-from ui import figures, markup, spacing, theme
+from ui import figures, markup, matrices, spacing, theme
 from ui.escape import for_html, for_plot
 from ui.markup import fixed, symbol
+from ui.matrices import GAP, cell
 from ui.scene import Scene
 
 CONTEXT, CENTRE = theme.GREEN, theme.PINK
@@ -91,7 +90,7 @@ def _numbers(model: Word2Vec, update: Update, opened: int) -> str:
             cell(x[word], 1, 0 if len(inputs) == 1 else 2),
             "".join(cell(value, 2, kind="used" * bool(x[word])) for value in w1[word]),
             "".join(cell(value, 2, kind="used" * bool(len(draws))) for value in w2[word]),
-            tables.blank(4),
+            matrices.blank(4),
         ]
         if len(draws):
             label, error = float(word == centre), update.errors[opened, draws[0]]
@@ -104,7 +103,7 @@ def _numbers(model: Word2Vec, update: Update, opened: int) -> str:
         groups += [
             "".join(cell(value, 0.3) for value in change[word])
             if change[word].any()
-            else tables.blank(size)
+            else matrices.blank(size)
             for change in changes
         ]
         groups += [
@@ -157,7 +156,7 @@ def _numbers(model: Word2Vec, update: Update, opened: int) -> str:
             2,
         )
     ] * sampled
-    return tables.matrix(heads, rows)
+    return matrices.matrix(heads, rows)
 
 
 def _panel(model: Word2Vec, update: Update, opened: int) -> str:

@@ -14,7 +14,7 @@ def check(scene):
     for step in {0, n_steps - 1}:
         figure = scene.at(step)
         for trace in figure["data"]:
-            if "z" in trace:
+            if np.ndim(trace.get("z")) == 1:
                 trace["z"] = trace["z"].reshape(math.isqrt(len(trace["z"])), -1)
         go.Figure(figure)
     assert len(scene.panel) in (0, 1, n_steps)

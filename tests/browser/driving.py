@@ -151,7 +151,7 @@ class Visitor:
     def traces(self):
         """The figure as it is on the screen now."""
         return self.plot.evaluate(
-            """plot => JSON.parse(JSON.stringify(plot.shown,
+            """plot => JSON.parse(JSON.stringify(plot.shown ?? [],
                  (_, value) => ArrayBuffer.isView(value) ? Array.from(value) : value))"""
         )
 

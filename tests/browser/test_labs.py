@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import Server
+from ui.routes import LABS
 
 
 @pytest.fixture
@@ -126,6 +127,6 @@ def test_home_has_a_card_with_a_picture_for_each_lab(first_visit):
              return (await fetch(address)).headers.get("content-type");
            }))"""
     )
-    assert pictures == ["image/webp"] * 6
+    assert pictures == ["image/webp"] * (len(LABS) + 1)
     visitor.page.get_by_text("How well do clusters match").click(force=True)
     expect(visitor.panel).to_contain_text("TP 20")

@@ -103,9 +103,9 @@ def test_each_view_fits_the_first_screen_and_its_suggestions_work(server, visit,
     assert player["y"] + player["height"] <= 768
     buttons = visitor.page.locator('.st-key-tries [data-testid="stBaseButton-secondary"]')
     assert 2 <= buttons.count() <= 3
-    pictures = [(visitor.traces(), visitor.panel.inner_text())]
+    pictures = [(visitor.traces(), visitor.page.locator(".stage").inner_text())]
     for button in buttons.all():
         button.click()
-        pictures.append((visitor.settle().traces(), visitor.panel.inner_text()))
+        pictures.append((visitor.settle().traces(), visitor.page.locator(".stage").inner_text()))
         assert pictures[-1] not in pictures[:-1]
         assert visitor.page.locator(".notice.error").count() == 0
