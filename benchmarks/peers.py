@@ -18,6 +18,9 @@ NAMES = [
     "word_map",
     "tagging",
     "lda",
+    "classifier",
+    "recurrent",
+    "translation",
     "tokeniser",
 ]
 

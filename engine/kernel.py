@@ -1,5 +1,6 @@
 """What all Numba kernels share: compiler flags, random numbers and aligned memory."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Seed = int | None
+f32 = np.float32
 
 # Lattices hold -inf, so the flags that assume finite values stay off.
 _FLAGS: dict[str, Any] = {
@@ -67,6 +69,19 @@ def uniform(stream: Array) -> float:
 def below(stream: Array, bound: int) -> int:
     """A draw from 0 … bound - 1."""
     return int(uniform(stream) * bound)
+
+
+@inlined
+def sigmoid(x: Any) -> Any:
+    """1 / (1 + e⁻ˣ). For a float32 it is within 2e-6, in plain arithmetic that the compiler vectorises."""
+    if not isinstance(x, np.float32):
+        return 1 / (1 + math.exp(-x))
+    y = min(max(x, f32(-16)), f32(16)) * f32(-1 / 32)
+    power = f32(1 / 24) + y * (f32(1 / 120) + y * f32(1 / 720))
+    power = f32(1) + y * (f32(1) + y * (f32(1 / 2) + y * (f32(1 / 6) + y * power)))
+    for _ in range(5):
+        power *= power
+    return f32(1) / (f32(1) + power)
 
 
 def aligned_zeros(rows: int, columns: int) -> Array:

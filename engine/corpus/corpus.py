@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -82,6 +82,13 @@ class Corpus:
         first, last = self.tokens.offsets[document : document + 2]
         word_ids, vocabulary = self.form_words[self.tokens.form_ids[first:last]], self.vocabulary
         return [vocabulary[word] for word in word_ids[word_ids >= 0][:limit].tolist()]
+
+    def sentences(self, limit: int | None = None) -> list[Sequence[str]]:
+        """The words of each sentence that has any, in the first `limit` tokens."""
+        ids = self.form_words[self.tokens.form_ids[:limit]]
+        words = np.array(self.vocabulary, object)[ids[ids >= 0]].tolist()
+        ends = np.unique([0, *(ids >= 0).cumsum()[self.tokens.sentence_ends[:limit]], len(words)])
+        return [words[start:end] for start, end in pairwise(ends.tolist())]
 
     def of_text(self, text: str) -> "Corpus":
         """A new text as a corpus of one document, under this one's language and preparation."""

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.kernel import Array, aligned_zeros, borrowing, inlined
+from engine.kernel import Array, aligned_zeros, borrowing, inlined, sigmoid
 
 Width = tuple[int, ...]  # see engine.kernel.compiled_width
 f32, u32 = np.float32, np.uint32
@@ -46,17 +46,6 @@ def new_scratch(max_rows: int, n_others: int, width: Width) -> Scratch:
     scores, errors = np.zeros((2, n_rows * n_targets + 16), f32)
     rows, targets = np.zeros(n_rows, u32), np.zeros(n_targets, u32)
     return Scratch(rows, targets, old_outputs, scores, errors, mean, np.zeros(3, u32))
-
-
-@inlined
-def sigmoid(x: np.float32) -> np.float32:
-    """Within 1e-5 of 1 / (1 + e⁻ˣ), in plain arithmetic that the compiler vectorises."""
-    y = min(max(x, f32(-16)), f32(16)) * f32(-1 / 32)
-    power = f32(1 / 24) + y * (f32(1 / 120) + y * f32(1 / 720))
-    power = f32(1) + y * (f32(1) + y * (f32(1 / 2) + y * (f32(1 / 6) + y * power)))
-    for _ in range(5):
-        power *= power
-    return f32(1) / (f32(1) + power)
 
 
 @inlined

@@ -1,9 +1,10 @@
 """A small autodiff: build a `Graph`, run it in a `Session`, and minimise a loss with a `Trainer`."""
 
+from engine.neural.attention import attend
 from engine.neural.checking import check_gradients
 from engine.neural.formula import Formula
 from engine.neural.graph import Graph, GraphError, Node
-from engine.neural.layers import affine, first_weights
+from engine.neural.layers import affine, first_weights, recurrent_layer
 from engine.neural.losses import cross_entropy
 from engine.neural.operations import (
     absolute,
@@ -43,6 +44,7 @@ __all__ = [
     "Trainer",
     "absolute",
     "affine",
+    "attend",
     "check_gradients",
     "concatenate",
     "cross_entropy",
@@ -55,6 +57,7 @@ __all__ = [
     "maximum",
     "mean",
     "pick",
+    "recurrent_layer",
     "relu",
     "sigmoid",
     "softmax",

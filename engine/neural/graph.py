@@ -146,7 +146,7 @@ class Graph:
     def scope(self, name: str, reuse: bool = False) -> Iterator[None]:
         """Names inside get this prefix. Inner scopes inherit `reuse`."""
         outer = self._scope, self._reuse
-        self._scope, self._reuse = f"{self._scope}/{name}".lstrip("/"), reuse or self._reuse
+        self._scope, self._reuse = f"{self._scope}/{name}".strip("/"), reuse or self._reuse
         try:
             yield
         finally:

@@ -225,6 +225,24 @@ class Pick(Operation):
 
 
 @dataclass
+class Part(Operation):
+    """a[index], for an index of numbers and slices."""
+
+    index: Any
+    symbol, rules = "part", ("g in that part, and 0 elsewhere",)
+
+    def forward(self, call: Call, *inputs: Array) -> Array:
+        return inputs[0][self.index]
+
+    def backward(self, call: Call, gradient: Array, *inputs: Array) -> Sequence[Any]:
+        if gradient.size == inputs[0].size:
+            return (gradient.reshape(inputs[0].shape),)
+        flow = np.zeros_like(inputs[0])
+        flow[self.index] = gradient
+        return (flow,)
+
+
+@dataclass
 class Dropout(Operation):
     """In training it zeroes this share of its input, and scales up the rest. Otherwise it does nothing."""
 

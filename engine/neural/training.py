@@ -1,6 +1,7 @@
 """The one training loop."""
 
 import math
+import warnings
 from collections.abc import Callable, Collection
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
@@ -37,6 +38,7 @@ class History:
 class Trainer:
     """Minimises `loss` over all variables but the `frozen` ones.
 
+    - `watched`: nodes whose values in the latest step are kept in `seen`.
     - `clip`: a longer gradient is scaled down to this length.
     - `halving`: halve the rate whenever the measure "validation" has not improved.
     - `patience`: stop after this many such measures in a row, and go back to the best weights.
@@ -47,6 +49,7 @@ class Trainer:
     optimiser: Optimiser | LineSearch
     _: KW_ONLY
     frozen: Collection[Node] = ()
+    watched: Collection[Node] = ()
     clip: float | None = None
     halving: bool = False
     patience: int | None = None
@@ -56,6 +59,7 @@ class Trainer:
         needed = self.session.needed((self.loss,))
         self.variables = [n for n in needed if n.kind == "variable" and n not in self.frozen]
         self.history, self._best, self._stalls = History(), math.inf, 0
+        self.seen: dict[Node, Array] = {}
         self._kept: list[Array] = []  # the weights to fall back on
 
     @property
@@ -95,13 +99,18 @@ class Trainer:
             self._set(self._kept)
         return self.history
 
+    def warn_if_diverged(self) -> None:
+        """For a model's `fit`, whose caller may never look at the history."""
+        if self.history.diverged:
+            warnings.warn(self.history.ending, RuntimeWarning, stacklevel=3)
+
     def _step(self, optimiser: Optimiser, feed: Feed) -> None:
         trace = self.session.trace(self.loss, self.variables, feed, training=True)
         gradients = {
             node: trace.gradients[node] for node in self.variables if node in trace.gradients
         }
         self.history.losses.append(float(trace.values[self.loss]))
-        scale = 1.0
+        self.seen, scale = {node: trace.values[node] for node in self.watched}, 1.0
         if self.clip is not None:
             norm = math.sqrt(sum(float(np.vdot(stored(g), stored(g))) for g in gradients.values()))
             self.history.norms.append(norm)

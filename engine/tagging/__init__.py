@@ -5,6 +5,7 @@ from engine.tagging.evaluation import Evaluation, evaluate
 from engine.tagging.hmm import HMM
 from engine.tagging.lattice import Lattice
 from engine.tagging.loglinear import CRF, MEMM
+from engine.tagging.recurrent import RecurrentTagger
 from engine.tagging.tables import TableHMM
 from engine.tagging.window import WindowClassifier
 
@@ -14,6 +15,7 @@ __all__ = [
     "MEMM",
     "Evaluation",
     "Lattice",
+    "RecurrentTagger",
     "TableHMM",
     "WindowClassifier",
     "evaluate",

@@ -1,6 +1,5 @@
 """The window classifier: a word's tag from the vectors of the words around it (Collobert et al. 2011)."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -148,8 +147,7 @@ class WindowClassifier:
             measure_every=steps,
             should_stop=lambda done: report(callback, stage, done, total, self),
         )
-        if self.history_.diverged:
-            warnings.warn(self.history_.ending, RuntimeWarning, stacklevel=2)
+        self.trainer_.warn_if_diverged()
         return self
 
     @property

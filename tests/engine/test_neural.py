@@ -59,6 +59,10 @@ OTHERS = {
         [(3, 2)],
     ),
     "pick": lambda s: (lambda a: nn.pick(a, indices(3, s, a), indices(2, s, a)), [(3, 2)]),
+    "attend": lambda s: (
+        lambda a, b: nn.attend(a, b, indices(4, 2, a, 1)),
+        [(s[0], 2, s[-1]), (3, 2, s[-1])],
+    ),
     "cross_entropy": lambda s: (lambda a: nn.cross_entropy(a, indices(3, s, a, -1)), [(*s, 3)]),
 }
 

@@ -6,8 +6,8 @@ from sklearn.manifold import trustworthiness
 from engine import InputError
 from engine.embeddings import ParagraphVectors, Word2Vec, neighbour_accuracy, project
 from engine.embeddings.neighbours import unit_rows
-from engine.embeddings.step import sigmoid
 from engine.embeddings.training import keep_probabilities, noise_table
+from engine.kernel import sigmoid
 
 GROUPS = [[f"{group}{n}" for n in range(8)] for group in "abcd"]
 
@@ -94,7 +94,7 @@ def test_paragraph_vectors_group_documents_and_infer_repeatably(architecture):
 
 def test_the_fast_sigmoid_is_accurate():
     x = np.concatenate([np.linspace(-20, 20, 801), [-1e30, 1e30]]).astype(np.float32)
-    np.testing.assert_allclose([sigmoid(value) for value in x], expit(x), atol=1e-5)
+    np.testing.assert_allclose([sigmoid(value) for value in x], expit(x), atol=2e-6)
 
 
 def test_noise_and_subsampling_follow_their_formulas():

@@ -1,0 +1,125 @@
+"""What language models share: their tokens, their vocabulary, perplexity and sampling."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from engine.corpus.corpus import Corpus
+from engine.corpus.encoding import TokenLists, encode, renumbered
+from engine.errors import InputError, check_choice, check_count, check_number
+from engine.kernel import Array, Seed
+
+END, UNKNOWN = 0, 1
+MARKS = ("⟨end⟩", "⟨unknown⟩")
+Texts = Corpus | TokenLists | Iterable[str]
+
+
+class Vocabulary:
+    """The two marks, and then the commonest tokens. END also stands before a sequence."""
+
+    def __init__(self, sequences: TokenLists, most: int) -> None:
+        check_count("max_vocabulary", most)
+        self.tokens = [
+            *MARKS,
+            *[token for token in encode(sequences).vocabulary if token not in MARKS][:most],
+        ]
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def numbers(self, sequences: TokenLists) -> tuple[Array, Array]:
+        """Each sequence with END after it, end to end; and their offsets."""
+        ids, offsets = renumbered(sequences, self.tokens)
+        ids = np.insert(np.maximum(ids, UNKNOWN).astype(np.int64), offsets[1:], END)
+        return ids, offsets + np.arange(len(offsets))
+
+
+@dataclass(eq=False)
+class LanguageModel(ABC):
+    _: KW_ONLY
+    unit: str = "word"
+    max_vocabulary: int = 10_000
+
+    def perplexity(self, texts: Texts) -> float:
+        """2 to the mean surprise in bits, over every token and each text's end."""
+        surprises = self.surprises(texts)
+        if not len(surprises):
+            raise InputError("There is no text to measure.")
+        with np.errstate(over="ignore"):
+            return float(np.exp2(surprises.mean(dtype=float)))
+
+    def surprises(self, texts: Texts) -> Array:
+        """-log₂ P for every token and each text's end. A token outside the vocabulary is unknown."""
+        return self._surprises(self._vocabulary.numbers(self.sequences(texts))[0])
+
+    def next_probabilities(self, prompt: Sequence[str] = ()) -> Array:
+        """For each token of `vocabulary_`: that it comes next in a text that begins like this."""
+        return self._next(self._prompt(prompt), None)[0]
+
+    def generate(
+        self,
+        prompt: Sequence[str] = (),
+        length: int = 100,
+        *,
+        temperature: float = 1.0,
+        random_state: Seed = None,
+    ) -> list[str]:
+        """Up to `length` tokens that follow the prompt, until the text ends; never the unknown mark.
+
+        Each is drawn in proportion to P^(1 / temperature); at 0 it is the likeliest.
+        """
+        check_count("length", length, minimum=0)
+        check_number("temperature", temperature, zero=True)
+        generator, ids, state, written = (
+            np.random.default_rng(random_state),
+            self._prompt(prompt),
+            None,
+            list[str](),
+        )
+        while len(written) < length:
+            chances, state = self._next(ids, state)
+            chances[UNKNOWN] = 0
+            if not chances.max() > 0:
+                break
+            weights = (chances / chances.max()) ** (1 / max(temperature, 1e-9))
+            ids = np.array([generator.choice(len(weights), p=weights / weights.sum())])
+            if ids[0] == END:
+                break
+            written.append(self.vocabulary_[ids[0]])
+        return written
+
+    def sequences(self, texts: Texts) -> list[Sequence[str]]:
+        """As tokens of the model's unit. A corpus gives its sentences' words, or its texts' characters."""
+        if isinstance(texts, str):
+            raise InputError("Pass a list of texts, not one string.")
+        if self.unit == "character":
+            plain = texts.texts if isinstance(texts, Corpus) else texts
+            return [
+                [*unicodedata.normalize("NFC", text if isinstance(text, str) else " ".join(text))]
+                for text in plain
+            ]
+        return texts.sentences() if isinstance(texts, Corpus) else list(texts)
+
+    @property
+    def vocabulary_(self) -> list[str]:
+        return self._vocabulary.tokens
+
+    def _learn_vocabulary(self, texts: Texts) -> Array:
+        """Returns the texts' numbers."""
+        check_choice("unit", self.unit, ("word", "character"))
+        sequences = self.sequences(texts)
+        self._vocabulary = Vocabulary(sequences, self.max_vocabulary)
+        return self._vocabulary.numbers(sequences)[0]
+
+    def _prompt(self, prompt: Sequence[str]) -> Array:
+        return np.append(END, self._vocabulary.numbers(self.sequences([prompt]))[0][:-1])
+
+    @abstractmethod
+    def _surprises(self, ids: Array) -> Array: ...
+
+    @abstractmethod
+    def _next(self, ids: Array, state: object) -> tuple[Array, object]:
+        """Read these tokens from a state, or from the start. Returns what comes next, and the new state."""
