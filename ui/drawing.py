@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from ui import theme
 from ui.escape import for_html
+from ui.markup import fixed
+from ui.matrices import tint
 
 Point = tuple[float, float]
 
@@ -34,6 +36,22 @@ def outline(x: float, y: float, width: float, height: float, colour: str) -> str
         f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="10" '
         f'style="fill:none;stroke:{colour};stroke-width:1.5"/>'
     )
+
+
+def cells(
+    values: Iterable[Iterable[float]], x: float, y: float, scale: float = 1, size: Point = (50, 25)
+) -> str:
+    """A matrix with its top left corner at (x, y), tinted as in `matrices`."""
+    parts = []
+    for i, row in enumerate(values):
+        for j, value in enumerate(row):
+            left, top = x + j * size[0], y + i * size[1]
+            parts += [
+                f'<rect x="{left}" y="{top}" width="{size[0]}" height="{size[1]}" '
+                f'style="fill:{tint(value, scale)};stroke:{theme.FAINT}"/>',
+                label(fixed(value), left + size[0] / 2, top + size[1] / 2),
+            ]
+    return "".join(parts)
 
 
 def link(start: Point, end: Point, headed: bool = True) -> str:

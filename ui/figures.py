@@ -46,6 +46,9 @@ def axis(
     } | more
 
 
+LOG_SCALE = {"type": "log", "exponentformat": "power"}  # its limits are powers of ten
+
+
 def bare_axis(
     limits: Sequence[float], domain: Sequence[float] = (0, 1), **more: Any
 ) -> dict[str, Any]:
@@ -111,6 +114,16 @@ def place_axes(figure: Figure, panel: int, x: dict[str, Any], y: dict[str, Any])
     names = on(panel)
     figure["layout"][f"xaxis{names['xaxis'][1:]}"] = x | {"anchor": names["yaxis"]}
     figure["layout"][f"yaxis{names['yaxis'][1:]}"] = y | {"anchor": names["xaxis"]}
+
+
+def two_panels(captions: tuple[str, str], *axes: tuple[dict[str, Any], dict[str, Any]]) -> Figure:
+    layout = figure(margin={"l": 44, "r": 12, "t": 28, "b": 44}, annotations=[])
+    for panel, (text, (x, y), domain) in enumerate(
+        zip(captions, axes, ([0, 0.52], [0.6, 1]), strict=True), 1
+    ):
+        place_axes(layout, panel, x | {"domain": domain}, y)
+        layout["layout"]["annotations"].append(caption(text, domain[0], 1))
+    return layout
 
 
 def legend(entries: Sequence[tuple[str, str]], x: float, y: float) -> list[dict[str, Any]]:

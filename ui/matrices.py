@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from ui import markup, theme
 
 
-def cell(value: float, scale: float, decimals: int = 2, kind: str = "") -> str:
+def tint(value: float, scale: float) -> str:
     """Blue for positive and orange for negative, at full strength from `scale` on."""
-    colour, strength = (
-        theme.BLUE if value > 0 else theme.HOT,
-        45 * min(abs(value) / (scale or 1), 1),
+    strength = 45 * min(abs(value) / (scale or 1), 1)
+    return (
+        f"color-mix(in srgb,{theme.BLUE if value > 0 else theme.HOT} {strength:.0f}%,transparent)"
     )
+
+
+def cell(value: float, scale: float, decimals: int = 2, kind: str = "") -> str:
     text = markup.fixed(value, decimals) if abs(value) > 1e-9 else "0"
-    tint = f"background:color-mix(in srgb,{colour} {strength:.0f}%,transparent)"
-    return f'<td class="{kind}{" zero" * (text == "0")}" style="{tint}">{text}</td>'
+    return f'<td class="{kind}{" zero" * (text == "0")}" style="background:{tint(value, scale)}">{text}</td>'
 
 
 def blank(count: int = 1) -> str:

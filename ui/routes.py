@@ -131,4 +131,28 @@ LABS = [
         },
         NETWORKS,
     ),
+    Lab(
+        "language-models",
+        "Language models",
+        "edit_note",
+        {
+            "train": "Can a network learn to write?",
+            "ngrams": "Can counting predict a word?",
+            "hello": "Why does it need a memory?",
+            "inside": "What goes on inside?",
+            "reach": "How far can it see?",
+        },
+        NETWORKS,
+    ),
+    Lab(
+        "translation",
+        "Translation",
+        "translate",
+        {
+            "decode": "How does a network translate?",
+            "switches": "Which parts help?",
+            "quality": "How good is it?",
+        },
+        NETWORKS,
+    ),
 ]

@@ -8,10 +8,10 @@ from engine.kernel import Array
 from pages.classifier.runs import SUM_EDGES, NetworkSettings, Outcome, activation_curve
 from ui import figures, markup, theme
 from ui.markup import fixed, percent
-from ui.scene import Figure, Scene
+from ui.scene import Scene
 
 Runs = Mapping[str, tuple[NetworkSettings, Outcome]]
-_LOG = {"type": "log", "dtick": 1, "exponentformat": "power"}
+_LOG = {**figures.LOG_SCALE, "dtick": 1}
 HIGHEST_LOSS = 2.5  # times the median of the runs' best validation losses
 
 
@@ -26,7 +26,7 @@ def curve_scene(runs: Runs) -> Scene:
     accuracies = [outcome.history.curve("validation accuracy") for outcome in outcomes]
     low, high = min(own[-1] for own in accuracies), max(own.max() for own in accuracies)
     span = (0, max(outcome.epochs for outcome in outcomes) * 1.03)
-    layout = _two_panels(
+    layout = figures.two_panels(
         ("<b>Loss</b>: validation, and training (dotted)", "<b>Accuracy</b> on validation"),
         (figures.axis("Epoch", span), figures.axis("", (0, top))),
         (
@@ -79,7 +79,7 @@ def saturation_scene(runs: Runs) -> Scene:
         [0.01, *(outcome.sums.max() for _, outcome in runs.values() if outcome.sums is not None)]
     )
     limits = SUM_EDGES[[0, -1]] * 1.03
-    layout = _two_panels(
+    layout = figures.two_panels(
         ("<b>Where the first layer's sums lie</b>", "<b>f(z)</b>, and its slope (dotted)"),
         (
             figures.axis("z; the end bins hold all beyond", limits),
@@ -140,7 +140,7 @@ def rate_scene(runs: Runs) -> Scene:
     }
     words = np.log10(np.vstack([*by_word.values()] or [np.array([(1, 0.1), (1000, 10)])]))
     fixed_rates = np.log10([rate for own in rates for rate in own if np.isfinite(rate)] or [1])
-    layout = _two_panels(
+    layout = figures.two_panels(
         ("<b>AdaGrad's own rate for each word</b>", "<b>The rate that was set</b>"),
         (
             figures.axis("The word's count", figures.padded(words[:, 0]), **_LOG),
@@ -183,18 +183,6 @@ def rate_scene(runs: Runs) -> Scene:
         )
     ]
     return scene
-
-
-def _two_panels(
-    captions: tuple[str, str], *axes: tuple[dict[str, object], dict[str, object]]
-) -> Figure:
-    layout = figures.figure(margin={"l": 44, "r": 12, "t": 28, "b": 44}, annotations=[])
-    for panel, (caption, (x, y), domain) in enumerate(
-        zip(captions, axes, ([0, 0.52], [0.6, 1]), strict=True), 1
-    ):
-        figures.place_axes(layout, panel, x | {"domain": domain}, y)
-        layout["layout"]["annotations"].append(figures.caption(caption, domain[0], 1))
-    return layout
 
 
 def _epochs(outcome: Outcome) -> Array:

@@ -1,6 +1,5 @@
 """Every choice of the window classifier as a setting, and one run of it on a split corpus."""
 
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -142,12 +141,6 @@ class Outcome:
     rates: Array | None = None  # AdaGrad's: a row (count, rate) for each word
 
 
-def fit_quietly(model: WindowClassifier, *data: Any, **more: Any) -> WindowClassifier:
-    """The page says so itself if a run diverges."""
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        return model.fit(*data, **more)
-
-
 def outcome_of(model: WindowClassifier, n_sentences: int) -> Outcome:
     size = sum(node.value.size for node in model.trainer_.variables)
     return Outcome(model.history_, model.steps_per_epoch_, model.epochs, n_sentences, size)
@@ -161,7 +154,7 @@ def try_network(reporter: Reporter, content: Content, settings: NetworkSettings)
         reporter(progress)
         reporter.snapshot(lambda: outcome_of(model, size))
 
-    fit_quietly(model, *split.training, validation=split.test, callback=watch)
+    model.fit(*split.training, validation=split.test, callback=watch)
     outcome, optimiser = replace(outcome_of(model, size), finished=True), model.trainer_.optimiser
     if model.network_.sums:
         sums = model.values(model.network_.sums[0], Sentences.of(split.training[0][:300]))

@@ -14,7 +14,7 @@ from engine.corpus.languages import detect_language
 from engine.kernel import Array
 from engine.tagging import Evaluation, WindowClassifier, evaluate
 from engine.tagging.evaluation import marks_spans, share_right
-from pages.classifier.runs import NetworkSettings, Outcome, fit_quietly, outcome_of
+from pages.classifier.runs import NetworkSettings, Outcome, outcome_of
 from pages.tagging.judge_runs import headline
 from pages.tagging.runs import sentence_setting, tagged_corpus
 from pages.vectors import runs as vector_lab
@@ -99,7 +99,7 @@ def train(
         reporter(progress)
         reporter.snapshot(lambda: Trained(outcome_of(model, size)))
 
-    fit_quietly(model, *split.training, validation=split.test, callback=watch)
+    model.fit(*split.training, validation=split.test, callback=watch)
     score = evaluate(*split.test, model.predict(split.test[0]), split.training[0])
     example = next((words for words in split.test[0] if 6 <= len(words) <= 9), split.test[0][0][:9])
     return Trained(
@@ -134,7 +134,7 @@ def compare_retraining(
             model = replace(settings, spelling=False, window=0).classifier(
                 size, vectors, name == "retrained"
             )
-            fit_quietly(model, sentences, tags, validation=split.test, callback=reporter)
+            model.fit(sentences, tags, validation=split.test, callback=reporter)
             right = np.array([*chain(*model.predict(split.test[0]))]) == gold
             parts = right[has_vector & seen], right[has_vector & ~seen]
             shares = share_right(parts[0]), share_right(parts[1])
@@ -188,17 +188,14 @@ def compare_tasks(
     main, other = splits.values()
     for seed in range(settings.seed, settings.seed + N_SEEDS):
         untrained = partial(replace(settings, seed=seed).classifier, len(main.training[0]))
-        both = fit_quietly(
-            untrained(),
+        both = untrained().fit(
             *main.training,
             other_tags=other.training[1],
             validation=main.test,
             callback=reporter,
         )
         for name, split in splits.items():
-            alone = fit_quietly(
-                untrained(), *split.training, validation=split.test, callback=reporter
-            )
+            alone = untrained().fit(*split.training, validation=split.test, callback=reporter)
             predictions = (
                 alone.predict(split.test[0]),
                 both.predict(split.test[0], other=split is other),

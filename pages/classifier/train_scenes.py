@@ -227,9 +227,11 @@ def retraining_scene(found: Retraining) -> Scene:
         + markup.text(
             "A word gets a gradient only when it is in a training window. Its unseen neighbours stay behind."
         )
-        + "<div "
-        f'class="tight">{markup.table(rows, ["sentences", "seen, frozen", "retrained", "unseen, frozen", "retrained"])}'
-        "</div>"
+        + markup.tight(
+            markup.table(
+                rows, ["sentences", "seen, frozen", "retrained", "unseen, frozen", "retrained"]
+            )
+        )
         + markup.text(
             f"On unseen words, retraining {'costs' if loss > 0 else 'gains'} "
             f"<b>{abs(loss):.1f} points</b> on average here."

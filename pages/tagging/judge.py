@@ -28,7 +28,12 @@ if look == "documents":
 elif trial := view.result(runs.trial(source, settings)):
     tags = trial.models[model].tags_ if trial.finished else tags
     if look == "accuracy" or not trial.finished:
-        scene = scenes.accuracy_scene(trial, settings.epochs, settings.page)
+        network = (
+            view.result(runs.recurrent_trial(source, settings.seed)) if trial.finished else None
+        )
+        scene = scenes.accuracy_scene(
+            trial, settings.epochs, settings.page, network.score if network else None
+        )
     elif look == "confusion":
         scene = confusion_scene(trial, model, settings.cell, settings.page)
     elif look == "size":

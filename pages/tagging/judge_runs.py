@@ -6,7 +6,8 @@ from itertools import islice
 
 from engine import Progress
 from engine.corpus import Corpus
-from engine.tagging import CRF, HMM, MEMM, Evaluation, evaluate, to_conllu
+from engine.corpus.languages import detect_language
+from engine.tagging import CRF, HMM, MEMM, Evaluation, RecurrentTagger, evaluate, to_conllu
 from engine.tagging.base import Tagger, sentences_of
 from engine.tagging.evaluation import held_out
 from engine.tagging.features import FEATURE_GROUPS
@@ -92,6 +93,14 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class RecurrentTrial:
+    model: RecurrentTagger
+    score: Evaluation
+    test: tuple[list[list[str]], list[list[str]]]
+    language: str
+
+
+@dataclass(frozen=True)
 class TaggedTexts:
     first: list[tuple[list[str], list[str]]]  # sentences with their tags
     n_sentences: int
@@ -148,6 +157,23 @@ def grow_training(
         curves[size] = point
         reporter.snapshot(curves.copy)
     return curves
+
+
+def try_recurrent(
+    reporter: Reporter, content: Content, seed: int, bidirectional: bool
+) -> RecurrentTrial:
+    split = split_corpus(content, seed)
+    model = RecurrentTagger(bidirectional=bidirectional, random_state=seed).fit(
+        *split.training, callback=reporter
+    )
+    score = evaluate(*split.test, model.predict(split.test[0]), split.training[0])
+    return RecurrentTrial(model, score, split.test, detect_language(content.texts))
+
+
+def recurrent_trial(
+    source: sources.Source, seed: int, bidirectional: bool = True
+) -> Run[RecurrentTrial]:
+    return Run(try_recurrent, (source.content(), seed, bidirectional))
 
 
 def headline(score: Evaluation) -> float:

@@ -16,6 +16,7 @@ from ui.spacing import shortened
 
 SENTENCES_A_PAGE = 8
 N_WEIGHTS = 9
+_COLOURS = MODELS | {"BiRNN": theme.MUTED}
 _DASHES = {"HMM": "dot", "MEMM": "dash"}
 
 
@@ -28,8 +29,11 @@ def _measures(score: Evaluation) -> dict[str, float]:
     return found | ({"Span F1": score.spans.f1} if score.spans else {})
 
 
-def accuracy_scene(trial: Trial, epochs: int, page: int) -> Scene:
-    measures = {name: _measures(score) for name, score in trial.scores.items()}
+def accuracy_scene(
+    trial: Trial, epochs: int, page: int, recurrent: Evaluation | None = None
+) -> Scene:
+    scores = trial.scores | ({"BiRNN": recurrent} if recurrent else {})
+    measures = {name: _measures(score) for name, score in scores.items()}
     kinds = list(measures["HMM"])
     layout = figures.figure(margin={"l": 50, "r": 12, "t": 30, "b": 44}, barmode="overlay")
     ticks = {"tickvals": list(range(len(kinds))), "ticktext": kinds, "showgrid": False}
@@ -41,17 +45,17 @@ def accuracy_scene(trial: Trial, epochs: int, page: int) -> Scene:
     x = figures.axis("Pass over the text", (0.7, epochs + 0.3), (0.73, 1), dtick=-(-epochs // 5))
     figures.place_axes(layout, 2, x, figures.axis("Training loss a word", (0, 1.08 * highest)))
     scene = Scene(layout, "Each tagger's accuracy, and its loss in training")
-    width = 0.84 / len(MODELS)
-    for place, (name, colour) in enumerate(MODELS.items()):
+    width = 0.88 / len(_COLOURS)
+    for place, (name, colour) in enumerate(_COLOURS.items()):
         if name in measures:
-            x_at = np.arange(len(kinds)) + (place + 0.5) * width - 0.42
+            x_at = np.arange(len(kinds)) + (place + 0.5) * width - 0.44
             values = np.nan_to_num([measures[name].get(kind, np.nan) for kind in kinds])
             scene.add(figures.bars(colour, x=x_at, y=values, width=0.92 * width, hoverinfo="skip"))
             text = [percent(measures[name].get(kind, np.nan)).removesuffix("%") for kind in kinds]
             scene.add(figures.words(colour, 15, x=x_at, y=values + 0.03, text=text))
             scene.add(
                 figures.words(
-                    theme.PAPER, 12, x=x_at, y=[0.03] * len(kinds), text=[name] * len(kinds)
+                    theme.PAPER, 10, x=x_at, y=[0.03] * len(kinds), text=[name] * len(kinds)
                 )
             )
         if losses := trial.losses.get(name):
@@ -67,19 +71,27 @@ def accuracy_scene(trial: Trial, epochs: int, page: int) -> Scene:
                     colour,
                 )
             )
-    scene.panel, scene.below = [_score_panel(trial, measures)], [_disagreements(trial, page)]
+    scene.panel, scene.below = (
+        [_score_panel(trial, scores, measures)],
+        [_disagreements(trial, page)],
+    )
     return scene
 
 
-def _score_panel(trial: Trial, measures: dict[str, dict[str, float]]) -> str:
+def _score_panel(
+    trial: Trial, scores: dict[str, Evaluation], measures: dict[str, dict[str, float]]
+) -> str:
     first = trial.scores["HMM"]
     rows = [
-        [kind, *(percent(own.get(kind, np.nan)) for own in measures.values())]
+        [
+            kind.removesuffix(" words"),
+            *(percent(own.get(kind, np.nan)) for own in measures.values()),
+        ]
         for kind in measures["HMM"]
     ]
     if first.spans:
         for kind in ("precision", "recall"):
-            shares = (getattr(score.spans, kind, np.nan) for score in trial.scores.values())
+            shares = (getattr(score.spans, kind, np.nan) for score in scores.values())
             rows.append([f"Span {kind}", *map(percent, shares)])
     errors = np.add.reduceat(first.gold != first.predicted, first.offsets[:-1], dtype=int)
     lengths = np.diff(first.offsets)
@@ -88,7 +100,7 @@ def _score_panel(trial: Trial, measures: dict[str, dict[str, float]]) -> str:
     return "".join(
         [
             markup.title("On sentences never trained on"),
-            markup.table(rows, ["", *(markup.coloured(name, MODELS[name]) for name in measures)]),
+            markup.table(rows, ["", *(markup.coloured(name, _COLOURS[name]) for name in measures)]),
             markup.text(
                 f"{trial.n_training:,} sentences trained, and {len(trial.sentences):,} were held out. "
                 f"Of their {len(first.gold):,} words, {(~first.known).sum():,} are "
@@ -96,8 +108,8 @@ def _score_panel(trial: Trial, measures: dict[str, dict[str, float]]) -> str:
                 + "."
             ),
             markup.text(
-                "The HMM guesses those from their ending and case. The other two have features, "
-                "which you can switch off under More."
+                "The HMM guesses those from their ending and case. The MEMM and the CRF have features, "
+                "which you can switch off under More. The BiRNN is the language model lab's two-way LSTM."
             ),
             markup.text("Most words are outside any span, so judge by span F1.")
             * bool(first.spans),

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
+from itertools import permutations
 
 from engine import InputError
 from engine.clustering.shapes import SHAPES, make_points
 from engine.corpus import Corpus, Preparation, state_of_the_union
+from engine.corpus.languages import LANGUAGES
+from engine.language.tasks import date_pairs, number_pairs
 from ui import places
 from ui.corpora import store
 from ui.corpora.catalogue import CATALOGUE
@@ -25,6 +28,11 @@ SAMPLES = {
     "tagged-vi": ("Vietnamese tagged sample", "tagged", "vietnamese_tagged.txt"),
     "tagged-zh": ("Chinese tagged sample", "tagged", "chinese_tagged.txt"),
 }
+_SPOKEN = ("en", "vi", "zh")
+TASKS = {
+    f"numbers-{a}-{b}": f"Numbers: {LANGUAGES[a]} to {LANGUAGES[b]}"
+    for a, b in permutations(_SPOKEN, 2)
+} | {"dates": "Dates to YYYY-MM-DD"}
 # The kinds of data that each picker takes.
 USABLE = {kind: {kind} for kind in KINDS} | {
     "documents": {"documents", "tagged", "pairs"},
@@ -97,6 +105,7 @@ def offered(wanted: str, owner_key: str) -> list[Source]:
         for source in _built_in().values()
         if (source.id not in CATALOGUE or CATALOGUE[source.id].is_here)
         and not (wanted == "any" and source.id in (*SHAPES, TYPED))
+        and (wanted == "pairs" or source.id not in TASKS)
     ]
     ready.sort(key=lambda source: wanted not in ("any", "vectors", source.kind))
     return [source for source in mine + ready if source.kind in USABLE[wanted]]
@@ -137,6 +146,7 @@ def _built_in() -> dict[str, Source]:
             Source(key, hashes, entry.name, entry.kind, f"{entry.licence}; {entry.credit}.")
         )
     found += [Source(key, "", shape.title, "points", "Generated.") for key, shape in SHAPES.items()]
+    found += [Source(key, "", name, "pairs", "Generated.") for key, name in TASKS.items()]
     found.append(Source(TYPED, "", "Typed labels", "labels"))
     return {source.id: source for source in found}
 
@@ -154,6 +164,11 @@ def _load(reporter: Reporter, source: Source, tag_column: str) -> Content:
         return read_content(source.kind, CATALOGUE[source.id].fetch(reporter), options)
     if source.id == TYPED:
         raise InputError("Typed labels are entered in the Rand index lab.")
+    if source.id in TASKS:
+        pairs = (
+            date_pairs() if source.id == "dates" else number_pairs(source.id[-5:-3], source.id[-2:])
+        )
+        return Content("pairs", dict(zip(("sources", "targets"), pairs, strict=True)))
     if source.id in SHAPES:
         points, blobs = make_points(source.id)
         data = {"points": points.tolist(), "names": ["x", "y"]}

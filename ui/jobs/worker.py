@@ -5,6 +5,7 @@ import pickle
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -97,6 +98,7 @@ def work(run: Run[Any], results_folder: Path, channel: Channel) -> None:
 def start_worker(server_pid: int) -> None:
     """Leave Ctrl+C to the server, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.filterwarnings("ignore", "It diverged")  # the page says so
     # If init is the parent already, the server ended while this process was starting.
     parent = server_pid if os.getppid() == 1 else os.getppid()
 
