@@ -41,6 +41,7 @@ def one_model(text, cell, size, threads):
         return f"held-out loss {loss.item() / np.log(2):.3f} bits"
 
     def our_loss(_):
+        assert model.trainer_.n_steps == len(twin_steps), model.history_.ending
         return f"held-out loss {np.log2(model.perplexity([held_out])):.3f} bits"
 
     twin_steps = [None]

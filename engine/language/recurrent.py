@@ -15,7 +15,6 @@ from engine.neural.optimisers import new_optimiser
 from engine.neural.recurrent import CELLS
 from engine.progress import Callback, report
 
-USUAL_RATES = {"rnn": 0.005, "irnn": 0.002, "gru": 0.01, "lstm": 0.01}  # for Adam
 LANE_TOKENS = 500  # the least that a lane reads when a text is measured
 N_MEASURES = 20
 
@@ -79,7 +78,9 @@ class RecurrentModel(LanguageModel):
             None if validation is None else self._vocabulary.numbers(self.sequences(validation))[0]
         )
         self._build(np.random.default_rng(self.random_state))
-        usual = USUAL_RATES[self.cell] if self.optimiser == "adam" else None
+        # Adam moves every weight about as far, so an IRNN's W stretches by the rate times its size.
+        rates = {"rnn": 0.005, "irnn": min(0.12 / self.hidden_size, 0.005), "gru": 0.01, "lstm": 0.01}
+        usual = rates[self.cell] if self.optimiser == "adam" else None
         optimiser = new_optimiser(
             self.optimiser, usual if self.learning_rate is None else self.learning_rate
         )

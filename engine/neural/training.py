@@ -16,7 +16,7 @@ from engine.neural.optimisers import LineSearch, Optimiser
 from engine.neural.session import Feed, Session
 from engine.neural.sparse import Rows, stored
 
-BLOWN_UP = 1000  # times the first loss
+BLOWN_UP, BLOWN_STEPS = 1000, 3  # times the first loss, for so many steps: one spike may pass
 
 
 @dataclass
@@ -178,7 +178,7 @@ class Trainer:
         first, last = self.history.losses[0], self.history.losses[-1]
         if not math.isfinite(last):
             self._diverge("the loss is no longer a finite number")
-        elif last > BLOWN_UP * max(abs(first), 1):
+        elif min(self.history.losses[-BLOWN_STEPS:]) > BLOWN_UP * max(abs(first), 1):
             self._diverge(f"the loss grew from {first:.3g} to {last:.3g}")
         return self.history.diverged
 
