@@ -79,7 +79,12 @@ class RecurrentModel(LanguageModel):
         )
         self._build(np.random.default_rng(self.random_state))
         # Adam moves every weight about as far, so an IRNN's W stretches by the rate times its size.
-        rates = {"rnn": 0.005, "irnn": min(0.12 / self.hidden_size, 0.005), "gru": 0.01, "lstm": 0.01}
+        rates = {
+            "rnn": 0.005,
+            "irnn": min(0.12 / self.hidden_size, 0.005),
+            "gru": 0.005,
+            "lstm": 0.01,
+        }
         usual = rates[self.cell] if self.optimiser == "adam" else None
         optimiser = new_optimiser(
             self.optimiser, usual if self.learning_rate is None else self.learning_rate

@@ -67,7 +67,7 @@ class Translator:
     hidden_size: int = 64
     vector_size: int = 32
     max_vocabulary: int = 4_000
-    steps: int = 1500
+    steps: int = 600
     batch_size: int = 48
     learning_rate: float = 0.01
     dropout: float = 0.0

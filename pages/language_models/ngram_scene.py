@@ -18,6 +18,7 @@ BAND, TALLEST = 215, 115  # pixels
 def ngram_scene(model: NGramModel, sentences: list[list[str]], seed: int) -> Scene:
     columns = max(map(len, sentences)) + 1
     layout = figures.figure(
+        barmode="overlay",
         margin={"l": 4, "r": 8, "t": 26, "b": 40},
         annotations=[figures.caption("<b>What could come next</b>", 0.76, 1)],
     )

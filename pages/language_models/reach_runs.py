@@ -51,8 +51,8 @@ class ReachSettings(Settings):
         help="The GRU's update gate and the LSTM's forget gate start at σ of this.",
     )
     gap: int = setting(50, "Gap", low=2, high=120)
-    rate: float = setting(0.3, "Learning rate", low=0.05, high=1, step=0.05)
-    clip: float = setting(0.5, "Clip at", low=0.1, high=5, step=0.1)
+    rate: float = setting(0.2, "Learning rate", low=0.05, high=1, step=0.05)
+    clip: float = setting(1.0, "Clip at", low=0.1, high=5, step=0.1)
     example: int = setting(0, "Held-out sentence", low=0, high=N_EXAMPLES, per_corpus=True)
     seed: int = seed_setting()
 

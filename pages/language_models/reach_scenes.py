@@ -123,14 +123,17 @@ def memory_scene(histories: dict[str, History], gap: int) -> Scene:
 
 
 def clipping_scene(histories: dict[str, History], clip: float) -> Scene:
-    span, first = (0, CLIPPED_STEPS), histories["Clipped"].losses[0]
+    span, first = (1, CLIPPED_STEPS), histories["Clipped"].losses[0]
+    step_axis = figures.axis(
+        "Step, on a log scale", np.log10(span), type="log", tickvals=[1, 3, 10, 30, 100]
+    )
     layout = figures.two_panels(
         ("<b>Loss</b>", "<b>Length of the gradient</b>, before clipping"),
         (
-            figures.axis("Step", span),
+            step_axis,
             figures.axis("", (-0.6, np.log10(first) + 1.5), **figures.LOG_SCALE, dtick=1),
         ),
-        (figures.axis("Step", span), figures.axis("", (-1.5, 4), **figures.LOG_SCALE, dtick=1)),
+        (step_axis, figures.axis("", (-1.5, 4), **figures.LOG_SCALE, dtick=1)),
     )
     scene, verdicts = Scene(layout, "The same run with and without gradient clipping"), []
     scene.add(figures.line(theme.INK, 1.5, "dash", x=span, y=[clip] * 2, **figures.on(2)))

@@ -160,7 +160,7 @@ def _sample(writer: Writer, seed: int) -> str:
     length, texts = SAMPLE_LENGTHS[writer.model.unit], []
     for attempt in range(6):
         if tokens := writer.model.generate(
-            length=length, temperature=0.8, random_state=seed + attempt
+            length=length, temperature=0.6, random_state=seed + attempt
         ):
             texts.append(writer.written(tokens))
         length -= len(tokens)

@@ -43,7 +43,7 @@ class ModelSettings(Settings):
     reverse: bool = _switch("reverse", False, lab_wide=True)
     attention: bool = _switch("attention", True, lab_wide=True)
     steps: int = setting(
-        0, "Training steps", low=50, high=20_000, step=50, per_corpus=True, lab_wide=True
+        0, "Training steps", low=10, high=10_000, step=10, per_corpus=True, lab_wide=True
     )
     seed: int = seed_setting(lab_wide=True)
 
@@ -78,7 +78,7 @@ class SwitchSettings(ModelSettings):
     bidirectional: bool = _switch("bidirectional", False)
     reverse: bool = _switch("reverse", False)
     attention: bool = _switch("attention", False)
-    steps: int = setting(400, "Training steps", low=50, high=5_000, step=50)
+    steps: int = setting(150, "Training steps", low=30, high=3_000, step=10)
     measure: str = setting(
         "exact",
         "Quality",
