@@ -1,6 +1,7 @@
 """Step through encoding and decoding."""
 
 from engine import InputError
+from engine.language import Translator
 from engine.language.scoring import joined, pieces
 from pages.translation import runs
 from pages.translation.decode_scene import decode_scene
@@ -32,7 +33,7 @@ view.controls(
     {"text": 6, "beam": 2, "attention": 1.5},
     tuple(name for name in runs.MODEL_CONTROLS if name != "attention"),
     text=text,
-    steps=settings.steps or (trained.model.steps if trained else 1500),
+    steps=settings.steps or (trained.model.steps if trained else Translator.steps),
 )
 view.show(scene)
 
@@ -40,7 +41,7 @@ view.footer(
     {
         "From the first token": {"step": 0},
         "Greedy decoding": {"beam": 1},
-        "Barely trained: see the beam hesitate": {"steps": 100},
+        "Barely trained: see the beam hesitate": {"steps": 30},
     },
     r"""
 The decoder is a language model that also knows the source: it gives $P(y_t \mid y_1 \dots y_{t-1}, x)$, and a

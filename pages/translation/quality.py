@@ -1,5 +1,6 @@
 """Scores on held-out pairs, and the translations behind them."""
 
+from engine.language import Translator
 from pages.translation import runs
 from pages.translation.score_scenes import quality_scene
 from ui.view import View
@@ -17,12 +18,14 @@ if judged and (pairs := view.result(runs.pairs_of(source))):
         runs.new_translator(pairs, settings).steps,
     )
 view.controls(
-    {"only_wrong": 2, "beam": 2, "steps": 4}, (*runs.SWITCHES, "seed"), steps=steps or 1500
+    {"only_wrong": 2, "beam": 2, "steps": 4},
+    (*runs.SWITCHES, "seed"),
+    steps=steps or Translator.steps,
 )
 view.show(scene)
 
 view.footer(
-    {"Barely trained": {"steps": 100}, "Dates": {"corpus": "dates", "steps": 300}},
+    {"Barely trained": {"steps": 30}, "Dates": {"corpus": "dates", "steps": 300}},
     """
 **Exact match** is harsh on real text, where many translations are right. **BLEU** counts the runs of
 one to four tokens that a translation shares with a reference. **chrF** does that with characters, so it

@@ -164,10 +164,11 @@ def new_translator(pairs: Pairs, settings: ModelSettings) -> Translator:
 
 def train(reporter: Reporter, pairs: Pairs, settings: ModelSettings) -> Trained:
     reporter.begin("Compiling the network")
-    trained = Trained(
-        new_translator(pairs, settings),
-        min(pairs.held_out, key=lambda source: abs(len(source) - 7)),
+    example, _ = min(
+        zip(pairs.held_out, pairs.references, strict=True),
+        key=lambda pair: abs(len(pair[0]) - 6) + abs(len(pair[1][0]) - 7),
     )
+    trained = Trained(new_translator(pairs, settings), example)
 
     def watch(progress: Progress) -> None:
         reporter(progress)

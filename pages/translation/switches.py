@@ -22,13 +22,13 @@ view.controls({"measure": 3, "steps": 4}, (*runs.SWITCHES, "seed"))
 view.show(switch_scene(base, flipped, settings) if base else None)
 
 view.footer(
-    {"Give credit for near misses": {"measure": "chrf"}, "Stop after 150 steps": {"steps": 150}},
+    {"Give credit for near misses": {"measure": "chrf"}, "Stop after 60 steps": {"steps": 60}},
     """
 The plainest encoder–decoder is one recurrent network that reads the source and then goes on to write.
 
 - **Separate weights** let reading and writing be different jobs.
 - **Context and previous word**: each step is reminded of the source, and sees what it just wrote.
-- **Two layers** have more room, and learn more slowly.
+- **Two layers** have more room, and take twice as long a step.
 - A **bidirectional encoder** also reads from the end, so the first words are not the most faded.
 - A **reversed source** puts the first words next to the start of the translation.
 - **Attention** removes the need to fit the sentence into one state, which matters most for long ones.

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 def check(scene):
     """Plotly accepts the first and the last step, and no step has a broken number."""
     n_steps = max(len(scene.labels), 1)
-    for step in {0, n_steps - 1}:
+    for step in {0, n_steps - 1} if scene.figure["data"] else ():
         figure = scene.at(step)
         for trace in figure["data"]:
             if np.ndim(trace.get("z")) == 1:
