@@ -1,7 +1,7 @@
 """Keeps a view's settings, the visitor's session and the browser's address in step."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Generic
 
 import streamlit as st
@@ -29,11 +29,19 @@ def forget_corpus(corpus_id: str) -> None:
         del chosen_corpora()[kind]
 
 
+@dataclass
+class LabMemory:
+    """The `lab_wide` settings. Those of a corpus, such as its stop words, wait for a return to it."""
+
+    settings: dict[str, object] = field(default_factory=dict)
+    by_corpus: dict[str, dict[str, object]] = field(default_factory=dict)
+
+
 class ViewState(Generic[S]):
     """One visitor's settings for one view. It outlives a visit to another page."""
 
-    def __init__(self, kind: type[S], lab_wide: dict[str, object]) -> None:
-        self.settings, self._lab_wide = kind(), lab_wide
+    def __init__(self, kind: type[S], lab: LabMemory) -> None:
+        self.settings, self._lab = kind(), lab
         self.cue = 0  # counts the times that the player was sent to `settings.step`
         self.warning = ""  # shown until the next change
         self._written: dict[str, str] | None = None
@@ -41,9 +49,11 @@ class ViewState(Generic[S]):
 
     def change(self, changes: Mapping[str, object]) -> None:
         before, after = self.settings, self.settings.changed(changes)
+        recued = "step" in changes
         for name, spec in after.specs().items():
             if getattr(before, name) == getattr(after, name):
                 continue
+            recued |= "step" in spec.clears
             cleared = {
                 other: getattr(type(after), other)
                 for other in spec.clears
@@ -51,13 +61,19 @@ class ViewState(Generic[S]):
             }
             after = after.changed({**cleared, **changes}) if cleared else after
             if spec.corpus_kind:
-                after = after.reset("per_corpus").changed(changes)
+                after = after.reset("per_corpus").changed(
+                    {**self._lab.by_corpus.get(getattr(after, name), {}), **changes}
+                )
                 choose_corpus(spec.corpus_kind, getattr(after, name))
         if "step" not in changes:
             after = replace(after, step=-1)
-        self.cue += "step" in changes or before.for_run() != after.for_run()
+        self.cue += recued or before.for_run() != after.for_run()
         self.settings, self._changed, self.warning = after, True, ""
-        self._lab_wide.update(after.flagged("lab_wide"))
+        shared = after.flagged("lab_wide")
+        self._lab.settings.update(shared)
+        for corpus in after.flagged("corpus_kind").values():
+            own = {name: shared[name] for name in after.flagged("per_corpus") if name in shared}
+            self._lab.by_corpus.setdefault(corpus, {}).update(own)
 
     def read_address(self, arriving: bool) -> None:
         """Follow a link or the Back button; on arrival by the menu, follow the lab and the corpus."""
@@ -68,7 +84,7 @@ class ViewState(Generic[S]):
             self.change(vars(type(self.settings).from_address(query)))
         elif arriving:
             chosen = dict(chosen_corpora())
-            self.change(dict(self._lab_wide))
+            self.change(dict(self._lab.settings))
             chosen_corpora().update(chosen)
             kinds = {name: spec.corpus_kind for name, spec in specs.items()}
             self.change({name: chosen[kind] for name, kind in kinds.items() if kind in chosen})

@@ -53,6 +53,12 @@ def _within_cells(table: pd.DataFrame) -> tuple[list[str], list[list[object]]]:
     head, columns, size = [], [], EXCEL_CELL // 2  # Excel counts some characters twice
     for name, column in table.items():
         values = column.tolist()
+        # A column of numbers that were read as text goes back to numbers, unless that would change one.
+        if all(
+            isinstance(v, str) and (not v or (_NUMBER.fullmatch(v) and f"{float(v):.15g}" == v))
+            for v in values
+        ):
+            values = [float(value) if value else None for value in values]
         longest = max((len(value) for value in values if isinstance(value, str)), default=0)
         for start in range(0, max(longest, 1), size):
             head.append(f"{name} (continued)" if start else str(name))

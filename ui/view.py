@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
 from ui import figures
-from ui.address import ViewState, forget_corpus
+from ui.address import LabMemory, ViewState, forget_corpus
 from ui.controls import control
 from ui.corpora import sources
 from ui.corpora.sources import Source
@@ -39,9 +39,9 @@ class View(Generic[S]):
     def __init__(self, kind: type[S], summary: str) -> None:
         self.lab, name = st.session_state["place"]
         self.name = f"{self.lab.folder}_{name}"
-        lab_wide = st.session_state.setdefault(f"{self.lab.folder}_settings", {})
+        memory = st.session_state.setdefault(f"{self.lab.folder}_memory", LabMemory())
         self.state: ViewState[S] = st.session_state.setdefault(
-            f"{self.name}_state", ViewState(kind, lab_wide)
+            f"{self.name}_state", ViewState(kind, memory)
         )
         self.state.read_address(arriving=st.session_state["came_from"] != (self.lab, name))
         self.state.write_address()

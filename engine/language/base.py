@@ -97,10 +97,7 @@ class LanguageModel(ABC):
             raise InputError("Pass a list of texts, not one string.")
         if self.unit == "character":
             plain = texts.texts if isinstance(texts, Corpus) else texts
-            return [
-                [*unicodedata.normalize("NFC", text if isinstance(text, str) else " ".join(text))]
-                for text in plain
-            ]
+            return [[*unicodedata.normalize("NFC", _as_string(text))] for text in plain]
         return texts.sentences() if isinstance(texts, Corpus) else list(texts)
 
     @property
@@ -123,3 +120,12 @@ class LanguageModel(ABC):
     @abstractmethod
     def _next(self, ids: Array, state: object) -> tuple[Array, object]:
         """Read these tokens from a state, or from the start. Returns what comes next, and the new state."""
+
+
+def _as_string(text: Sequence[str]) -> str:
+    """A list of characters, as `generate` returns, is joined as it is; a list of words, with spaces."""
+    return (
+        text
+        if isinstance(text, str)
+        else ("" if all(len(t) == 1 for t in text) else " ").join(text)
+    )

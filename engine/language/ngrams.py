@@ -70,7 +70,9 @@ class NGramModel(LanguageModel):
             list[Table](),
         )
         for length, earlier in enumerate(self._earlier(ids)):
-            report(callback, "Counting n-grams", length, self.order)
+            report(
+                callback, "Counting n-grams", length, self.order
+            )  # a half-counted model is no use
             context_keys, contexts = np.unique(contexts * size + earlier, return_inverse=True)
             pair_keys, counts = np.unique(contexts * size + ids, return_counts=True)
             if self._tables and self.smoothing == "kneser-ney":

@@ -40,6 +40,10 @@ def translation_scores(
 
     if len(predicted) != len(references) or not predicted or not all(references):
         raise InputError("There must be translations, each with at least one reference.")
+    if any(isinstance(tokens, str) for own in (predicted, *references) for tokens in own):
+        raise InputError(
+            "A translation is a list of tokens, and each has a list of such lists as its references."
+        )
     texts, wanted = [*map(" ".join, predicted)], [[*map(" ".join, own)] for own in references]
     streams = [list(stream) for stream in zip_longest(*wanted)]
     return TranslationScores(

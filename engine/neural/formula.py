@@ -35,7 +35,19 @@ FUNCTIONS = {
 _SIGNS = str.maketrans(
     {"^": "**", "−": "-", "×": "*", "·": "*", "÷": "/", "σ": "sigmoid", "“": '"', "”": '"'}
 )
-_RESERVED = {"graph", "session", "nn", "np", "generator", "feed", "result", "value", "gradients"}
+FED = "inputs"  # in the Python, the placeholders by name: a later line may take the name over
+_RESERVED = {
+    FED,
+    "graph",
+    "session",
+    "nn",
+    "np",
+    "generator",
+    "feed",
+    "result",
+    "value",
+    "gradients",
+}
 
 
 @dataclass
@@ -55,6 +67,7 @@ class Formula:
     names: dict[str, Node] = field(default_factory=dict)
     placeholders: dict[str, Node] = field(default_factory=dict)
     result: Node | None = None  # of the last line
+    _named: set[Node] = field(default_factory=set)
     _generator: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
 
     def read(self, text: str) -> "Formula":
@@ -105,7 +118,7 @@ class Formula:
                     )
 
     def _assign(self, name: str, value: ast.expr, indent: str) -> None:
-        first = len(self.graph.nodes)
+        first, shown = len(self.graph.nodes), name
         match value:
             case ast.Call(ast.Name("variable"), ([] | [_]) as given, []):
                 node = self.graph.variable(name, self._numbers(given[0]) if given else None)
@@ -114,7 +127,14 @@ class Formula:
                 node, expression = self._node(value, indent)
                 code = ast.unparse(expression)
                 if node.number >= first and node.kind != "placeholder":
-                    node.named(name)
+                    # A name that is assigned again, as in h = tanh(h + x), gets a prime each time.
+                    while any(
+                        other.name == shown and other.scope in ("", node.scope)
+                        for other in self.graph.nodes
+                        if other is not node and other in self._named
+                    ):
+                        shown += "′"
+                    self._named.add(node.named(shown))
         self.lines |= {new: self.lines.get(new, len(self.code)) for new in self.graph.nodes[first:]}
         self.code.append(f"{indent}{python_name(name)} = {code}")
         self.names[name] = self.result = node
@@ -129,7 +149,10 @@ class Formula:
                     self.names[name] = self.placeholders[name] = self.graph.placeholder(name)
                     self.names[name].scope = ""  # it is fed from outside, wherever it is first used
                     self.lines[self.names[name]] = len(self.code)
-                    self.code.append(f"{indent}{python_name(name)} = graph.placeholder({name!r})")
+                    self.code.append(
+                        f"{indent}{python_name(name)} = {FED}[{name!r}] = graph.placeholder({name!r})"
+                    )
+                    self._named.add(self.names[name])
                 return self.names[name], ast.Name(python_name(name))
             case ast.Constant() | ast.List() | ast.UnaryOp(ast.USub(), ast.Constant()):
                 node = self.graph.constant(self._numbers(expression))

@@ -37,6 +37,7 @@ class Operation:
     rules: ClassVar[
         tuple[str, ...]
     ]  # in words for a page: each input's gradient, from g, a, b and y
+    indices: ClassVar[tuple[int, ...]] = ()  # which of its inputs are whole numbers
     fitting: ClassVar[str] = ""  # what it asks of its inputs' shapes
 
     def forward(self, call: Call, *inputs: Array) -> Array:
@@ -52,6 +53,14 @@ class Operation:
             raise GraphError(f"{self.symbol} needs at least one node, and all from one graph.")
         (graph,) = graphs
         nodes = [each if isinstance(each, Node) else graph.constant(each) for each in inputs]
+        for node in (nodes[place] for place in self.indices if not nodes[place].integer):
+            if node.kind != "constant" or (node.value % 1).any():
+                raise GraphError(
+                    f"{self.symbol} needs whole numbers for {node.path}: a list, or "
+                    "a placeholder with integer=True.",
+                    node,
+                )
+            node.value, node.integer = node.value.astype(np.int64), True
         return graph.add("operation", self.symbol, operation=self, inputs=tuple(nodes))
 
 

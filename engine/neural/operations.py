@@ -199,10 +199,12 @@ class Lookup(Operation):
     """The rows of a table at some indices. Its gradient lists only those rows."""
 
     symbol, rules = "lookup", ("g, added to the rows that were used",)
-    fitting = "Every index must be a row of the table."
+    indices, fitting = (1,), "The table must be a matrix, and every index one of its rows."
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         table, indices = inputs
+        if table.ndim != 2:
+            raise ValueError
         return table.take(indices, axis=0)
 
     def backward(self, call: Call, gradient: Array, *inputs: Array) -> Sequence[Any]:
@@ -214,6 +216,7 @@ class Pick(Operation):
     """a[rows, columns]."""
 
     symbol, rules = "pick", ("g, added to the elements that were used",)
+    indices = (1, 2)
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         return inputs[0][inputs[1:]]

@@ -10,13 +10,14 @@ import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 from threadpoolctl import ThreadpoolController
 
+from engine.errors import InputError, check_number
 from engine.kernel import Array
 from engine.neural.graph import Node
 from engine.neural.optimisers import LineSearch, Optimiser
 from engine.neural.session import Feed, Session
 from engine.neural.sparse import Rows, stored
 
-BLOWN_UP, BLOWN_STEPS = 1000, 3  # times the first loss, for so many steps: one spike may pass
+BLOWN_UP, BLOWN_STEPS = 20, 10  # times the first loss, for so many steps: a spike may pass
 
 
 @dataclass
@@ -56,8 +57,11 @@ class Trainer:
     n_jobs: int = 1
 
     def __post_init__(self) -> None:
+        if self.clip is not None and self.clip != math.inf:
+            check_number("clip", self.clip)
         needed = self.session.needed((self.loss,))
         self.variables = [n for n in needed if n.kind == "variable" and n not in self.frozen]
+        self.session.run(self.variables)  # raises if they are not initialised
         self.history, self._best, self._stalls = History(), math.inf, 0
         self.seen: dict[Node, Array] = {}
         self._kept: list[Array] = []  # the weights to fall back on
@@ -109,7 +113,11 @@ class Trainer:
         gradients = {
             node: trace.gradients[node] for node in self.variables if node in trace.gradients
         }
-        self.history.losses.append(float(trace.values[self.loss]))
+        self.history.losses.append(trace.values[self.loss].item())
+        if not math.isfinite(self.history.losses[0]):
+            raise InputError(
+                "The loss is not a finite number even before training. Look for a log, a root or a division."
+            )
         self.seen, scale = {node: trace.values[node] for node in self.watched}, 1.0
         if self.clip is not None:
             norm = math.sqrt(sum(float(np.vdot(stored(g), stored(g))) for g in gradients.values()))
@@ -132,7 +140,7 @@ class Trainer:
         def evaluate(flat: Array) -> tuple[float, Array]:
             self._set(np.split(flat, edges))
             loss, gradients = self.session.gradients(self.loss, self.variables, feed)
-            return float(loss), np.concatenate([g.ravel() for g in gradients], dtype=float)
+            return loss.item(), np.concatenate([g.ravel() for g in gradients], dtype=float)
 
         def after_iteration(intermediate_result: OptimizeResult) -> None:
             nonlocal stopped
@@ -150,7 +158,9 @@ class Trainer:
             self._set(np.split(found.x, edges))
             if self.n_steps < until:
                 self.history.ending = (
-                    f"It stopped at step {self.n_steps}: no step that it tried lowered the loss."
+                    f"It converged at step {self.n_steps}."
+                    if found.success
+                    else f"It stopped at step {self.n_steps}: no step that it tried lowered the loss."
                 )
 
     def _measure(self, measure: Callable[[], dict[str, float]]) -> None:

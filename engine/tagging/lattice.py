@@ -89,7 +89,7 @@ class Lattice:
             scores = self.step_scores(t)[path[-1]]
             if scores.max() == -np.inf:
                 break
-            path.append(int(scores.argmax()))
+            path.append(int((scores >= scores.max() - trellis.TIE).argmax()))
         return self._named(path[1:])
 
     def best_paths(self, count: int) -> list[list[str]]:

@@ -10,6 +10,8 @@ import numpy as np
 
 from engine.kernel import Array, kernel
 
+TIE = 1e-12  # equal products can differ by this much as sums of logs
+
 
 @kernel
 def viterbi(nodes: Array, transitions: Array, best: Array, back: Array, path: Array) -> None:
@@ -24,15 +26,16 @@ def viterbi(nodes: Array, transitions: Array, best: Array, back: Array, path: Ar
         best[0, j], back[0, j] = transitions[n_tags, j] + nodes[0, j], n_tags
     for t in range(1, length):
         for j in range(n_tags):
-            top, source = -np.inf, 0
+            top, bar, source = -np.inf, -np.inf, 0
             for i in range(n_tags):
                 score = best[t - 1, i] + transitions[i, j]
-                source = i if score > top else source
-                top = score if score > top else top
+                source = i if score > bar else source
+                top = score if score > bar else top
+                bar = score + TIE if score > bar else bar
             best[t, j], back[t, j] = top + nodes[t, j], source
     tag = 0
     for j in range(n_tags):
-        if best[length - 1, j] > best[length - 1, tag]:
+        if best[length - 1, j] > best[length - 1, tag] + TIE:
             tag = j
     for t in range(length - 1, -1, -1):
         path[t], tag = tag, back[t, tag]
@@ -62,9 +65,9 @@ def n_best(nodes: Array, transitions: Array, count: int) -> list[Array]:
     pointers = []  # for each tag and rank: previous tag × count + previous rank
     for t in range(1, length):
         arriving = best.ravel() + transitions[:n_tags].T.repeat(count, axis=1)
-        pointers.append(np.argsort(-arriving, axis=1, kind="stable")[:, :count])
+        pointers.append(np.argsort(-arriving.round(11), axis=1, kind="stable")[:, :count])
         best = np.take_along_axis(arriving, pointers[-1], axis=1) + nodes[t, :, None]
-    ends = np.argsort(-best.ravel(), kind="stable")[:count]
+    ends = np.argsort(-best.ravel().round(11), kind="stable")[:count]
     places = [ends[best.ravel()[ends] > -np.inf]]
     for column in reversed(pointers):
         places.append(column.ravel()[places[-1]])

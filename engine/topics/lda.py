@@ -102,7 +102,7 @@ class LDA:
     def infer(self, documents: Corpus | TokenLists) -> tuple[Array, list[Array]]:
         """The mixes, and for each document the last topic drawn for each word; -1 if it is unknown.
 
-        A mix is the mean over the later half of the sweeps. The same documents get the same result.
+        A mix is the mean over the later half of the sweeps. The same call gives the same result.
         """
         ids, offsets = renumbered(documents, self.vocabulary_)
         known, generator = ids >= 0, np.random.default_rng(0)

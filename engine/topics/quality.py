@@ -22,9 +22,12 @@ def coherence(
 
         NPMI(a, b) = log [p(a, b) / (p(a) p(b))] / -log p(a, b)
 
-    p is the share of sliding windows that hold the words. A shorter document is one window.
+    p is the share of sliding windows that hold the words. A shorter document is one window. A list of
+    under two words gets NaN.
     """
     check_count("window", window, minimum=2)
+    if any(isinstance(topic, str) for topic in topics):
+        raise InputError("Each topic must be a list of words, not a string.")
     words = list(dict.fromkeys(word for topic in topics for word in topic))
     ids, offsets = renumbered(documents, words)
     n_windows = np.maximum(np.diff(offsets) - window + 1, 1)
@@ -36,7 +39,7 @@ def coherence(
     for missing in np.flatnonzero(np.bincount(ids, minlength=len(words)) == 0):
         raise InputError(f"“{words[missing]}” does not occur in the documents.")
 
-    scores = np.zeros(len(topics))
+    scores = np.full(len(topics), np.nan)
     for k, topic in enumerate(topics):
         if len(own := [*dict.fromkeys(map(words.index, topic))]) < 2:
             continue

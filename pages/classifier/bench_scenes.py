@@ -48,6 +48,18 @@ def curve_scene(runs: Runs) -> Scene:
                 panel,
                 history.diverged,
             )
+        if history.diverged:  # the loss of each step, since it may not have lasted an epoch
+            steps = np.arange(len(history.losses)) / outcome.steps_per_epoch
+            scene.add(figures.line(colour, 1.5, x=steps, y=np.fmin(history.losses, 10 * top)))
+            rows.append(
+                [
+                    _name(place, name),
+                    markup.number(float(np.fmin(history.losses[-1], np.inf)), 2),
+                    "–",
+                    "–",
+                ]
+            )
+            continue
         kept = int(losses[place].argmin()) if runs[name][0].early and outcome.finished else -1
         rows.append(
             [
@@ -209,7 +221,7 @@ def _add_number(
 
 
 def _name(place: int, name: str) -> str:
-    return markup.coloured(f"{place + 1} {name}", theme.category(place))
+    return markup.coloured(f"{place + 1}. {name}", theme.category(place))
 
 
 def _table(rows: list[list[str]], head: list[str]) -> str:
@@ -217,7 +229,10 @@ def _table(rows: list[list[str]], head: list[str]) -> str:
 
 
 def _endings(runs: Runs) -> str:
-    return "".join(
+    searching = any(settings.optimiser in ("l-bfgs", "cg") for settings, _ in runs.values())
+    return markup.note(
+        "SciPy's methods take no learning rate, halving or dropout."
+    ) * searching + "".join(
         markup.note(f"{_name(place, name)}: {outcome.history.ending}")
         for place, (name, (_, outcome)) in enumerate(runs.items())
         if outcome.history.ending

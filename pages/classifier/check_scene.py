@@ -108,6 +108,11 @@ def check_scene(settings: CheckSettings) -> Scene:
     )
     bug = settings.planted
     answer = markup.text(f"{bug.title}. {bug.clue}") if bug else ""
+    if bug and not wrong.any():
+        answer = markup.text(
+            f"{bug.title}. It is planted, but does not show: this model does not use "
+            "that rule, or its gradient is 0 here."
+        )
     hidden = markup.text(
         "Simplify the model until the errors go: change the activation, drop the bias, or retype a window."
     )

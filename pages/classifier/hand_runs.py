@@ -42,7 +42,8 @@ BUGS = {
         "b's gradient is a mean, not a sum",
         "+",
         lambda call, g, a, b: (g, g.mean(axis=0)),
-        "Only b is wrong, by a factor of two. It goes away without the bias.",
+        "Only b is wrong, by a factor of two. It goes away without the bias, and with "
+        "no activation, where b cancels out of J.",
     ),
     "repeat": Bug(
         "A repeated word counts once",

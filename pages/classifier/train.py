@@ -1,5 +1,6 @@
 """A window classifier on a tagged corpus: its tags, its word vectors, and a second task."""
 
+from engine import InputError
 from pages.classifier import train_runs as runs
 from pages.classifier import train_scenes as scenes
 from pages.classifier.runs import NETWORK_CONTROLS
@@ -43,6 +44,8 @@ with view.explaining():
     elif settings.look == "vectors":
         if retraining := view.result(runs.retraining(source, texts, settings)):
             scene = scenes.retraining_scene(retraining)
+    elif settings.hidden == "none":
+        raise InputError("Two tasks share a hidden layer here, so choose one.")
     elif (content := view.result(source.content())) and (
         scores := view.result(runs.two_tasks(source, content, settings))
     ):

@@ -40,9 +40,9 @@ view.footer(
         "AdaGrad and rare words": {"compare": "halving", "look": "rates"},
     },
     r"""
-**Initialisation.** From zeros, all hidden units get the same gradient, which here is zero too. Far too large,
-they start saturated. Uniform in $\pm\sqrt{6 / (\text{fan-in} + \text{fan-out})}$, and four times that for a
-sigmoid, keeps signals and gradients the same size from layer to layer.
+**Initialisation.** From zeros, all hidden units get the same gradient, so they stay copies of each
+other. Far too large, they start saturated. Uniform in $\pm\sqrt{6 / (\text{fan-in} + \text{fan-out})}$,
+and four times that for a sigmoid, keeps signals and gradients the same size from layer to layer.
 
 **Overfitting.** The network has more parameters than training words, so it can learn them by heart. L2 and L1
 add $\lambda \sum w^2$ or $\lambda \sum |w|$ over the layers' weights to the loss. Dropout zeroes inputs

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine import InputError
 from engine.neural import Formula, GraphError, Node, Session
-from engine.neural.formula import python_name
+from engine.neural.formula import FED, python_name
 from engine.neural.session import Trace
 from ui.jobs.run import Run
 from ui.settings import Settings, setting
@@ -113,9 +113,7 @@ def run_formula(settings: GraphSettings) -> Pass:
         fetch = formula.names.get(settings.fetch, formula.result)
         assert fetch is not None
         feed, session = formula.feed(settings.feed), Session(formula.graph, largest=LARGEST_VALUE)
-        fed = ", ".join(
-            f"{python_name(node.name)}: {value.tolist()}" for node, value in feed.items()
-        )
+        fed = ", ".join(f"{FED}[{node.name!r}]: {value.tolist()}" for node, value in feed.items())
         code = [*code, "session = nn.Session(graph)", f"feed = {{{fed}}}"]
         if settings.initialise == "yes":
             session.initialise()
@@ -135,7 +133,7 @@ PREAMBLE = [
     "import numpy as np",
     "from engine import neural as nn",
     "generator = np.random.default_rng(0)",
-    "graph = nn.Graph()",
+    f"graph, {FED} = nn.Graph(), {{}}",
 ]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.kernel import Array
+from engine.language.base import MARKS, UNKNOWN
 from engine.language.recurrent import LayerReading
 from engine.neural.recurrent import CELLS
 from pages.language_models.runs import InsideSettings, Writer
@@ -80,7 +81,10 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
             22,
             x=x,
             y=y,
-            text=[*map(for_plot, shown)],
+            text=[
+                for_plot(text) if token in model.vocabulary_ else f"<s>{for_plot(text)}</s>"
+                for token, text in zip(tokens, shown, strict=True)
+            ],
             customdata=list(range(len(x))),
             meta={"sets": "step", "reach": 45},
         )
@@ -92,6 +96,7 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
     )
 
     telling = _telling_units(reading.parts["h"], tokens, unit if part != "surprise" else -1)
+    known = set(model.vocabulary_)
     for t, token in enumerate(tokens):
         name = "a space" if token == " " else f"“{shown[t]}”"
         scene.labels.append(f"After reading {name}")
@@ -102,6 +107,11 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
                 f"It had given this token {markup.percent(2 ** -surprises[t])}: "
                 f"<b>{fixed(surprises[t], 1)} bits</b> of surprise."
             )
+            + markup.note(
+                f"It is not in the vocabulary: these numbers are for {MARKS[UNKNOWN]}, "
+                "which stands for all such tokens."
+            )
+            * (token not in known)
             + telling
         )
     scene.opening = int(surprises.argmax())
@@ -190,4 +200,6 @@ def _telling_units(hidden: Array, tokens: Sequence[str], chosen: int) -> str:
         markup.choice(f"{unit + 1} {name}", unit == chosen, number=unit + 1, colour="h")
         for name, unit in found.items()
     )
-    return markup.note(f"Click any token. Units to try: {''.join(buttons)}")
+    return markup.note(
+        f"Click any token; a struck one is unknown. Units to try: {''.join(buttons)}"
+    )

@@ -9,7 +9,7 @@ from ui import figures, markup, theme
 from ui.escape import for_html, for_plot
 from ui.markup import exponential, fraction, number, symbol
 from ui.scene import Scene
-from ui.spacing import shortened
+from ui.spacing import shortened, text_width
 
 N_NEXT = 9
 BAND, TALLEST = 215, 115  # pixels
@@ -17,6 +17,9 @@ BAND, TALLEST = 215, 115  # pixels
 
 def ngram_scene(model: NGramModel, sentences: list[list[str]], seed: int) -> Scene:
     columns = max(map(len, sentences)) + 1
+    widest = max(
+        80, *(text_width(shortened(word, 11), 19) + 12 for words in sentences for word in words)
+    )
     layout = figures.figure(
         barmode="overlay",
         margin={"l": 4, "r": 8, "t": 26, "b": 40},
@@ -28,7 +31,12 @@ def ngram_scene(model: NGramModel, sentences: list[list[str]], seed: int) -> Sce
         figures.bare_axis((-0.55, columns - 0.45), (0, 0.66)),
         figures.bare_axis((2 * BAND - 30, 0)),
     )
-    scene = Scene(layout, "The chain rule on two sentences", step_ms=1200, min_width=120 * columns)
+    scene = Scene(
+        layout,
+        "The chain rule on two sentences",
+        step_ms=1200,
+        min_width=int(widest * columns / 0.66),
+    )
     factors = [model.factors(words) for words in sentences]
     chances = [np.array([levels[-1].probability for levels in own]) for own in factors]
     with np.errstate(divide="ignore"):

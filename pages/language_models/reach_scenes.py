@@ -85,7 +85,7 @@ def memory_scene(histories: dict[str, History], gap: int) -> Scene:
     layout = _with_cells(
         figures.axis("Training step", (0, RECALL_STEPS)),
         figures.axis("Right, on new sequences", (0, 1.04), tickformat=".0%"),
-        (0.99, 0.2),
+        (0.99, 0.7),
     )
     scene, rows = Scene(layout, "Which cells learn to remember the first symbol"), []
     scene.add(figures.line(theme.FAINT, 2, x=[0, RECALL_STEPS], y=[1 / N_SYMBOLS] * 2))
@@ -99,10 +99,9 @@ def memory_scene(histories: dict[str, History], gap: int) -> Scene:
         scene.add(
             figures.line(CELL_COLOURS[cell], 3.5, _DASHES[cell], x=history.measured, y=accuracy)
         )
+        good = np.array(history.measured)[accuracy > 0.95]
         learned = (
-            f"at step {history.measured[int((accuracy > 0.95).argmax())]}"
-            if accuracy[-1] > 0.95
-            else "no"
+            f"at step {good[0]}{', then lost' * bool(accuracy[-1] <= 0.95)}" if len(good) else "no"
         )
         rows.append(
             [_name(cell), percent(accuracy[-1], 0), "diverged" if history.diverged else learned]
@@ -141,7 +140,7 @@ def clipping_scene(histories: dict[str, History], clip: float) -> Scene:
     layout["layout"]["annotations"] += figures.legend(
         [*colours.items(), ("┅ the threshold", theme.INK)], 1, 1
     )
-    for name, history in histories.items():
+    for name, history in reversed(histories.items()):  # the shorter one goes on top
         for panel, values in enumerate((history.losses, history.norms), 1):
             y = np.minimum(np.nan_to_num(values, nan=np.inf), 1e12)
             scene.add(

@@ -28,6 +28,7 @@ class BiasSettings(Settings):
             "sentence": "A real sentence",
         },
         widget="switch",
+        clears=("step",),
         display_only=True,
     )
     word: str = setting(

@@ -223,8 +223,14 @@ def _marginal(reading: Reading, t: int, tag: int) -> str:
 def _evidence(reading: Reading, t: int, tag: int) -> str:
     """Where the cell's own numbers come from."""
     lattice, model = reading.lattice, reading.model
+    before = int(lattice.back_pointers[t, tag]) if t else -1
+    if (
+        reading.quantity == "backward"
+    ):  # β holds nothing of its own word, so this is of its largest term
+        if reading.is_first(t):
+            return ""
+        before, tag, t = tag, int(np.add(*reading.terms(t, tag)).argmax()), t + 1
     if isinstance(model, HMM):
-        before = int(lattice.back_pointers[t, tag]) if t else -1
         name, word = for_html(lattice.tags[tag]), for_html(lattice.words[t])
         previous = for_html(lattice.tags[before]) if t else "start"
         guess = f"A guess from rare words like it: {model.describe_class(lattice.words[t])}."
@@ -239,7 +245,10 @@ def _evidence(reading: Reading, t: int, tag: int) -> str:
     rows = [[for_html(feature), fixed(row[tag])] for feature, row in weights]
     rest = rows[FEATURES_SHOWN:]
     return (
-        markup.title(f"{len(rows)} features fire, and sum to {fixed(lattice.emissions[t, tag])}")
+        markup.title(
+            f"{len(rows)} features fire for “{for_html(lattice.words[t])}” as "
+            f"{for_html(lattice.tags[tag])}: {fixed(lattice.emissions[t, tag])}"
+        )
         + markup.note("The word's factor is e to that power.") * (not reading.logs)
         + markup.table(rows[:FEATURES_SHOWN])
         + markup.folded(f"The other {len(rest)}", markup.table(rest)) * bool(rest)

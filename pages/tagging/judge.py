@@ -13,7 +13,7 @@ from ui.view import View
 
 view = View(
     runs.JudgeSettings,
-    "All three train on four fifths of the corpus, and are tested on the rest. Its tags may be parts "
+    "The taggers train on four fifths of the corpus, and are tested on the rest. Its tags may be parts "
     "of speech, chunks or entities.",
 )
 source, settings, scene, tagged = view.corpus(), view.settings, None, None

@@ -111,7 +111,7 @@ def _score_panel(
                 "The HMM guesses those from their ending and case. The MEMM and the CRF have features, "
                 "which you can switch off under More. The BiRNN is the language model lab's two-way LSTM."
             ),
-            markup.text("Most words are outside any span, so judge by span F1.")
+            markup.text("A span with one wrong tag is wholly wrong, so judge by span F1.")
             * bool(first.spans),
             markup.note(
                 f"Other test sentences would move the HMM's accuracy by up to ±{100 * margin:.1f} "

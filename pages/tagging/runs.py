@@ -50,7 +50,9 @@ def rows_setting() -> int:
 
 @dataclass(frozen=True)
 class LatticeSettings(Settings):
-    quantity: str = setting("viterbi", "Cells hold", choices=QUANTITIES, display_only=True)
+    quantity: str = setting(
+        "viterbi", "Cells hold", choices=QUANTITIES, clears=("step",), display_only=True
+    )
     numbers: str = setting(
         "auto",
         "Numbers",
@@ -62,6 +64,7 @@ class LatticeSettings(Settings):
         "column",
         "Step by",
         choices={"column": "Column", "cell": "Cell"},
+        clears=("step",),
         widget="switch",
         display_only=True,
     )

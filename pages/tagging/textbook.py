@@ -1,5 +1,6 @@
 """An HMM from typed tables, to check an exercise by hand."""
 
+from engine import InputError
 from engine.tagging import TableHMM
 from pages.tagging import runs
 from pages.tagging.lattice_scene import lattice_scene
@@ -13,8 +14,9 @@ view = View(
 settings, scene = view.settings, None
 with view.explaining():
     model = TableHMM(settings.transitions, settings.emissions)
-    if words := runs.drawable(settings.sentence.split()):
-        scene = lattice_scene({"HMM": model}, words, settings, height=375)
+    if not (words := runs.drawable(settings.sentence.split())):
+        raise InputError("Type a sentence, with spaces between its words.")
+    scene = lattice_scene({"HMM": model}, words, settings, height=375)
 view.controls(
     {"transitions": 3.2, "emissions": 3.6, "sentence": 2.2, "quantity": 2},
     ("numbers", "by", "rows"),

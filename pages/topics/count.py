@@ -36,7 +36,7 @@ view.footer(
             "look": "seeds",
             "k": 20,
             "topic": 0,
-            "stop": "",
+            "stop": settings.stop * (settings.corpus == "sample-vi"),
         },
     },
     r"""

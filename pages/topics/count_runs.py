@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from engine import InputError, Progress
 from engine.corpus import Corpus
@@ -83,7 +84,7 @@ def sweep_sizes(
             model.min_count = max(round(share * corpus.min_count), min(corpus.min_count, 2))
             _fit(model, documents[n_test:], reporter, len(sweep.trials), len(sizes) * n_seeds)
             topics = model.top_words()
-            scores = float(coherence(topics, corpus).mean()), diversity(topics)
+            scores = float(pd.Series(coherence(topics, corpus)).mean()), diversity(topics)
             sweep.trials.append(Trial(k, *scores, completion_perplexity(model, documents[:n_test])))
             reporter.snapshot(lambda: sweep)
     return sweep

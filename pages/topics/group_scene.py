@@ -6,11 +6,11 @@ import pandas as pd
 from engine.topics.groups import GroupShares, shares_by_group
 from pages.topics.reading import TopicReading
 from ui import figures, markup, theme
-from ui.corpora.columns import as_periods, class_column
+from ui.corpora.columns import as_periods, class_column, period_places
 from ui.escape import for_html, for_plot
 from ui.markup import percent
 from ui.scene import Scene
-from ui.spacing import shortened
+from ui.spacing import first_that_fit, shortened
 
 MAX_DRAWN = 20
 MAX_LISTED = 60
@@ -72,14 +72,15 @@ def _share_axis(highest: float) -> dict[str, object]:
 
 
 def _over_time(reading: TopicReading, shares: GroupShares, name_html: str) -> Scene:
-    x, topic, colour = np.arange(len(shares.names)), reading.chosen, reading.colours[reading.chosen]
-    every = -(-len(x) // 9)
-    ticks = {"tickvals": x[::every].tolist(), "ticktext": [*map(for_plot, shares.names[::every])]}
+    x, topic, colour = period_places(shares.names), reading.chosen, reading.colours[reading.chosen]
+    x = (x - x[0]) / (np.ptp(x) or 1)
+    named = first_that_fit(np.column_stack([800 * x, 0 * x]), np.tile([92, 1], (len(x), 1)))
+    ticks = {"tickvals": x[named].tolist(), "ticktext": [for_plot(shares.names[g]) for g in named]}
     layout = figures.figure(
         margin={"l": 56, "r": 30, "t": 8, "b": 44},
         xaxis=figures.axis(
             f"{name_html}; grey lines are the other topics",
-            (-0.3 - len(x) / 30, len(x) - 0.7),
+            (-0.045, 1.02),
             **ticks,
         ),
         yaxis=_share_axis(max(shares.high[:, topic].max(), np.median(shares.means.max(axis=0)))),

@@ -35,13 +35,17 @@ def load(path: Path) -> list[Name]:
 
 
 def rename(path: Path, words: Words, text: str, before: Match | None) -> None:
-    """A doubtful name may fit another run's topic, so a different name does not erase it."""
+    """A doubtful name may fit another run's topic, so it is never erased from here.
+
+    An empty name is stored too: it keeps other names off this very topic.
+    """
     names, text = load(path), " ".join(text.split())
-    if before and (not before.doubtful or not text):
-        names = [name for name in names if name != before.name]
-    names += [Name(text, words)] * bool(text)
+    replaced = before.name if before and not before.doubtful else None
+    names = [name for name in names if name != replaced and name.words != words] + [
+        Name(text, words)
+    ]
     if len(names) > MAX_NAMES:
-        raise InputError(f"A corpus can have {MAX_NAMES} topic names. Clear one first.")
+        raise InputError(f"A corpus can have {MAX_NAMES} topic names, over all its runs.")
     store.write_notes(path, [asdict(name) for name in names])
 
 
@@ -62,9 +66,13 @@ def matched(names: Sequence[Name], topics: Sequence[Words]) -> dict[int, Match]:
         taken = any(
             m.name is name or (m.name.text == name.text and not same) for m in matches.values()
         )
-        if overlap >= LEAST_OVERLAP and topic not in matches and not taken:
-            lead = overlap - np.delete(shared[row], topic).max(initial=0)
+        if (
+            (same or (name.text and overlap >= LEAST_OVERLAP))
+            and topic not in matches
+            and not taken
+        ):
+            lead = float(overlap - np.delete(shared[row], topic).max(initial=0))
             matches[topic] = Match(
                 name, overlap, not same and (overlap < SURE_OVERLAP or lead < SURE_LEAD)
             )
-    return matches
+    return {topic: match for topic, match in matches.items() if match.name.text}

@@ -34,7 +34,7 @@ class TopicReading:
         ]
         self.matches = matched(names, self.anchors) if names else {}
         placed = {match.name.text for match in self.matches.values()}
-        self.homeless = sorted({name.text for name in names} - placed)
+        self.homeless = sorted({name.text for name in names if name.text} - placed)
         self.colours = self._colours()
 
     def ranked(self, moment: Moment, topic: int, weight: float, count: int) -> tuple[Array, Array]:

@@ -45,12 +45,16 @@ else:
     visit.controls({"look": 2.9, "topic": 4, "document": 2}, document=document or 1)
 view.show(scene)
 
+own = {"text": settings.text, "tiny_k": settings.tiny_k}
+in_the_model = {"look": "model", "document": settings.document}
 view.footer(
     {
-        "The very first step": {"before": 0, "step": 0},
-        "After 50 sweeps": {"before": 50},
-        "A large α: the document hardly counts": {"tiny_alpha": 10},
-    },
+        "The very first step": own | {"before": 0, "step": 0},
+        "After 50 sweeps": own | {"before": 50},
+        "A large α: the document hardly counts": own | {"tiny_alpha": 10},
+    }
+    if settings.look == "tiny"
+    else {"From the first word": own | in_the_model | {"step": 0}, "Back to the tiny corpus": own},
     r"""
 With the mixes $\theta$ and the topics $\varphi$ integrated out, the probability of one word's topic given all
 the others is

@@ -24,6 +24,7 @@ class StepSettings(ModelSettings):
         "Corpus to sample",
         choices={"tiny": "A tiny one", "model": "My trained model"},
         widget="switch",
+        clears=("step",),
         display_only=True,
     )
     text: str = setting(TINY, "Documents, with ; between them", max_length=500)

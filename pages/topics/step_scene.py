@@ -15,7 +15,7 @@ from ui.scene import Scene
 from ui.spacing import shortened
 
 PHASES = ("Take out", "Weigh", "Draw", "Put back")
-MAX_ROWS = 8
+MAX_ROWS = 6
 HEIGHT, TOP, STRIP = 350, 52, 308  # pixels
 COLUMNS = (0.235, 0.475, 0.79)  # where each bar starts
 BAR = 0.085
@@ -110,7 +110,7 @@ def _frame(
                 2.3 * lengths.ravel() * np.repeat([1, 1, 0.68], len(rows)), chances[order]
             ),
             "base": np.append(np.repeat(COLUMNS, len(rows)), starts),
-            "y": np.append(np.tile(y + 7 + thickness / 2, 3), np.full(len(order), STRIP + 8)),
+            "y": np.append(np.tile(y + 4 + thickness / 2, 3), np.full(len(order), STRIP + 8)),
             "width": np.append(np.full(3 * len(rows), thickness), np.full(len(order), 28)),
             "marker_color": [colours[k] for k in (*np.tile(rows, 3), *order)],
         },

@@ -24,6 +24,7 @@ class StorySettings(Settings):
         "Show",
         choices={"write": "Write a text", "simplex": "What α does", "fit": "Fit it back"},
         widget="switch",
+        clears=("step",),
         display_only=True,
     )
     alpha: str = setting(

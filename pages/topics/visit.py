@@ -27,7 +27,7 @@ class Visit:
             view.state.write_address()
             self.reading = TopicReading(topics, topic, given)
         if self.reading and self.reading.topics.finished:
-            shown = names.Name("", self.reading.anchors[self.reading.chosen])
+            shown = names.Name("shown", self.reading.anchors[self.reading.chosen])
             st.session_state["topic_shown"] = (
                 self.source.id,
                 view.settings.topic,

@@ -98,9 +98,9 @@ class Pairs:
 
     @property
     def is_small_task(self) -> bool:
-        return (
-            len({token for target in self.targets[:5000] for token in target}) <= SMALL_VOCABULARY
-        )
+        """Many pairs made of few words, as in the generated tasks."""
+        words = {token for target in self.targets[:5000] for token in target}
+        return len(words) <= SMALL_VOCABULARY and len(self.targets) > 10 * SMALL_VOCABULARY
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,13 @@ ODD = {
 
 
 @pytest.mark.parametrize(
-    "changes", [*({"preset": name} for name in PRESETS), ODD, {"preset": "window", "fetch": "s"}]
+    "changes",
+    [
+        *({"preset": name} for name in PRESETS),
+        ODD,
+        {"formula": "h = tanh(2*h + x)\nh = tanh(2*h + x)", "feed": "h=1; x=1"},
+        {"preset": "window", "fetch": "s"},
+    ],
 )
 def test_each_graph_draws_and_its_python_gives_the_same_numbers(changes):
     run = run_formula(GraphSettings(**changes).filled_in())

@@ -30,7 +30,7 @@ def path():
 @pytest.fixture
 def named():
     corpus = Corpus.from_texts(
-        TEXTS, {"text": ["=1+1", "Việt", "-5"] * 8, "year": range(24)}, language="en"
+        TEXTS, {"text": ["=1+1", "Việt", "-5"] * 8, "year": [*map(str, range(24))]}, language="en"
     )
     topics = fit_topics(Reporter(), corpus, ModelSettings(k=2, seed=7, stop="digs"))
     return TopicReading(
@@ -56,6 +56,10 @@ def test_names_follow_their_words_and_doubts_are_flagged(path):
     names.rename(path, split[0], "Only cats", names.matched(names.load(path), split)[0])
     assert shown(path, split) == {0: ("Only cats", False), 1: ("Cats", True)}
     assert shown(path, [CATS, DOGS]) == {0: ("Cats", False), 1: ("Dogs", False)}
+    names.rename(path, split[1], "", names.matched(names.load(path), split)[1])
+    assert shown(path, split) == {0: ("Only cats", False)}
+    assert shown(path, [CATS])[0] == ("Cats", False)
+    assert shown(path, [{"dog": 0.6, "bark": 0.4}])[0][1] is False
     names.rename(path, DOGS, "", names.matched(names.load(path), [DOGS])[0])
     assert shown(path, [DOGS]) == {}
     assert names.load(store.notes_path("sotu", "another key", "topic-names")) == []
@@ -92,6 +96,7 @@ def test_excel_holds_text_as_text(named):
     assert {cell.data_type for sheet in book for row in sheet for cell in row} <= {"s", "n", "b"}
     assert (book["Topics"]["B3"].value, book["Documents"]["A2"].value) == ("=<b>Mèo", "=1+1")
     assert book["Documents"]["C3"].value == TEXTS[1]
+    assert (book["Documents"]["B3"].value, book["Documents"]["A4"].value) == (1, "-5")
 
 
 def test_a_text_too_long_for_a_cell_is_continued():

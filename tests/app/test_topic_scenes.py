@@ -20,7 +20,7 @@ from pages.topics.story_runs import StorySettings, fit_back
 from pages.topics.story_scenes import recovery_scene, story_scene
 from tests.app.checking import check
 from ui import theme
-from ui.corpora.columns import as_periods
+from ui.corpora.columns import as_periods, period_places
 from ui.jobs.worker import Reporter
 
 CORPORA = [["word"], ["cats purr", "and so", "dogs bark <b>"], ["a1 b2 c3 d4 e5 f6 g7 h8 i9"] * 30]
@@ -145,6 +145,9 @@ def test_stop_words_are_parted_by_any_comma_but_a_numbers():
         (["13/01/2020", "02/01/2020"], ["2020-01-02", "2020-01-13"]),
         (["03/01/2020", "02/01/2021"], ["2020", "2021"]),
         (["03/01/2020", "02/01/2020"], None),
+        (["1 Jan 2020", "26-FEB-1987", "3 March 1999 10:30"], ["1987-02-26", "1999-03-03"]),
+        (["1/15/21", "2/1/21"], ["2021-01-15", "2021-02-01"]),
+        ([*map(str, range(1990, 2000)), "n.d."], ["1990", "1991"]),
         (["0", "1"], None),
         (["2020", "soon"], None),
         (["", ""], None),
@@ -156,4 +159,5 @@ def test_numbers_and_dates_become_ordered_periods(values, periods):
         assert found is None
     else:
         assert list(found.cat.categories[: len(periods)]) == periods
-        assert found.isna().tolist() == [not value for value in values]
+        assert found.isna().tolist() == [value in ("", "n.d.") for value in values]
+        assert (np.diff(period_places(list(found.cat.categories))) > 0).all()

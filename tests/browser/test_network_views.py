@@ -55,4 +55,4 @@ def test_a_kept_run_stays_under_one_that_diverges(server, visit):
     )
     visitor.press("Keep this run").press("More").choose("Learning rate", "30")
     expect(visitor.panel.locator("tbody tr")).to_have_count(2)
-    expect(visitor.panel).to_contain_text(re.compile("2 Learning rate 30: It diverged at step"))
+    expect(visitor.panel).to_contain_text(re.compile("2. Learning rate 30: It diverged at step"))

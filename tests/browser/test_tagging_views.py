@@ -52,7 +52,7 @@ def test_label_bias_goes_from_the_toy_to_a_real_sentence(server, visit):
 
 def test_taggers_are_judged_and_then_tag_a_corpus(server, visit):
     visitor = visit(server, "tagging-judge")
-    expect(visitor.panel).to_contain_text("Unknown words")
+    expect(visitor.panel).to_contain_text("654 sentences trained")
     expect(visitor.page.locator(".below .tagged")).to_have_count(8)
     expect(visitor.press("Later").page.locator(".below")).to_contain_text("9–16 of")
     visitor.switch("Show", "Confusions").click_mark("cell", "7.7")

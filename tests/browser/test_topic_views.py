@@ -24,6 +24,8 @@ def test_a_name_is_the_visitors_and_follows_its_topic_everywhere(server, visit):
     expect(visitor.panel).to_contain_text(f"Your stop words: {word}")
     assert word not in [text.strip() for text in visitor.traces()[-2]["text"]]
     expect(visitor.field("Topic")).to_have_value(re.compile(r"\d: =<b>Tên\??"))
+    visitor.choose("Corpus", "Chinese sample").choose("Corpus", "Vietnamese sample")
+    expect(visitor.panel).to_contain_text(f"Your stop words: {word}")
     title = visitor.field("Topic").input_value()
     assert f"Topic {title}" in pd.read_csv(io.BytesIO(downloaded(visitor, "Documents (CSV)")))
     visitor.page.keyboard.press("Escape")

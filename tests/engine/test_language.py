@@ -133,6 +133,7 @@ def test_a_stopped_run_resumes_as_if_unbroken():
 def test_a_text_shorter_than_a_batch_and_an_unseen_prompt_work():
     model = small(steps=150).fit(["hello"])
     assert "".join(model.generate("h", temperature=0)) == "ello"
+    assert model.perplexity([list("hello")]) == model.perplexity(["hello"])
     assert set(model.generate("猫?", 30, random_state=0)) <= set("hello")
     with pytest.raises(InputError, match="no words"):
         small().fit([""])
@@ -250,6 +251,8 @@ def test_a_wide_beam_finds_the_likeliest_translation_under_the_training_graph(sw
 def test_scores_take_any_of_several_references():
     right, wrong = "the cat sat on the mat".split(), "dogs bark".split()  # noqa: SIM905
     assert translation_scores([right], [[wrong, right]]) == pytest.approx((1, 100, 100))
+    with pytest.raises(InputError, match="list of such lists"):
+        translation_scores([right], [right])
     half = translation_scores([right, ["x"]], [[right], [wrong, ["y"]]])
     assert half.exact == 0.5
     assert 50 < half.chrf < 100

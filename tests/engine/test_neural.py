@@ -41,9 +41,7 @@ def test_elementwise_gradients_with_broadcasting(name, shapes, seed):
 
 
 def indices(bound, shape, node, low=0):
-    return node.graph.add(
-        "constant", "i", value=np.random.default_rng(0).integers(low, bound, shape)
-    )
+    return node.graph.constant(np.random.default_rng(0).integers(low, bound, shape))
 
 
 OTHERS = {
@@ -218,7 +216,7 @@ def test_scipys_methods_find_the_bottom_of_rosenbrocks_valley(method):
         lambda step: {}, 200
     )
     assert session.run([x, y]) == pytest.approx([1, 1], abs=1e-3)
-    assert "no step that it tried" in history.ending
+    assert "converged" in history.ending
 
 
 def test_halving_and_early_stopping_watch_the_validation_loss():
@@ -231,3 +229,22 @@ def test_halving_and_early_stopping_watch_the_validation_loss():
     assert history.curve("validation").tolist() == [3, 2, 1, 0, 1, 1.5]
     assert session.run(x) == 3
     assert "stopped early" in history.ending
+
+
+def test_misuse_of_the_trainer_and_of_indices_is_named():
+    graph = nn.Graph()
+    w, table = graph.variable("w", [1.0]), graph.variable("table", np.eye(3))
+    session = nn.Session(graph).initialise()
+    assert session.run(nn.lookup(table, [2])).tolist() == [[0, 0, 1]]
+    assert nn.Trainer(session, w * w, nn.SGD(0.25)).run(lambda step: {}, 2).losses == [1, 0.25]
+    for message, mistake in {
+        "integer=True": lambda: nn.lookup(table, graph.placeholder("rows")),
+        "must be a matrix": lambda: session.run(nn.lookup(w, [0])),
+        "no value yet": lambda: nn.Trainer(nn.Session(graph), w * w, nn.SGD(1)),
+        "clip": lambda: nn.Trainer(session, w * w, nn.SGD(1), clip=0),
+        "even before training": lambda: nn.Trainer(session, nn.log(w - 3), nn.SGD(1)).run(
+            lambda step: {}, 1
+        ),
+    }.items():
+        with pytest.raises(InputError, match=message):
+            mistake()

@@ -45,6 +45,13 @@ def test_a_typed_model_agrees_with_hmmlearn(seed):
     np.testing.assert_allclose(lattice.marginals, peer.predict_proba(words), atol=1e-9)
 
 
+def test_equal_products_tie_although_their_logs_round_apart():
+    lattice = TableHMM("A B\nstart .6 .4\nA .2 .8\nB .6 .4", "x y\nA .6 .4\nB .9 .1").lattice(
+        ["y", "y"]
+    )
+    assert lattice.best_paths(2) == [lattice.best_path, ["A", "B"]] == [["A", "A"], ["A", "B"]]
+
+
 def test_tables_read_alike_however_they_are_typed():
     pasted = "\tH\tC\r\nC\t1/2\t50%\r\nStart\t0,8\t,2\r\n\r\nH\t.6\t4e-1\r\n"
     np.testing.assert_allclose(

@@ -3,7 +3,19 @@
 import numpy as np
 import pandas as pd
 
-_DATE_FORMATS = ("%Y-%m-%d", "%Y-%m", "%d-%m-%Y", "%m-%d-%Y")
+from engine.kernel import Array
+
+_DATE_FORMATS = (
+    "%Y-%m-%d",
+    "%Y-%m",
+    "%d-%m-%Y",
+    "%m-%d-%Y",
+    "%d-%m-%y",
+    "%m-%d-%y",
+    "%d-%b-%Y",
+    "%b-%d-%Y",
+)
+_MOSTLY = 0.9  # the rest, such as "n.d.", counts as having no value
 
 
 def class_column(metadata: pd.DataFrame, wanted: str) -> str:
@@ -33,20 +45,25 @@ def as_periods(column: pd.Series, most: int = 30) -> pd.Series | None:
     """Numbers or dates in up to `most` even, ordered periods. None for a column of anything else."""
     text = column.astype(str).str.strip().where(column.notna(), "")
     given, numbers = text != "", pd.to_numeric(text, errors="coerce")
-    if np.isfinite(numbers[given]).all():
+    numbers = numbers.where(np.isfinite(numbers))
+    if numbers.count() >= _MOSTLY * given.sum():
         if numbers.nunique() < 3:
             return None
         widths = (base * 10.0**power for power in range(-9, 20) for base in (1, 2, 5))
         width = next((w for w in widths if numbers.max() - numbers.min() < w * (most - 1)), np.inf)
         starts = numbers if numbers.nunique() <= most else numbers // width * width
-        ranges = numbers.groupby(starts).agg(["min", "max"]).map("{:.10g}".format)
+        ranges = numbers.groupby(starts).agg(["min", "max"]).map("{:.15g}".format)
         names = ranges["min"].where(
             ranges["min"] == ranges["max"], ranges["min"] + "–" + ranges["max"]
         )
         return starts.map(names).astype(pd.CategoricalDtype(list(names.unique()), ordered=True))
-    day = text.str.extract(r"^([\d/.-]+)(?:[ T].*)?$")[0].str.replace(r"[/.]", "-", regex=True)
+    day = text.str.replace(
+        r"[ T]+\d\d?:\d\d.*|(?<=[A-Za-z]{3})[A-Za-z]+", "", regex=True
+    )  # no time; short months
+    day = day.str.replace(r"[/., ]+", "-", regex=True)
     readings = [pd.to_datetime(day, format=form, errors="coerce") for form in _DATE_FORMATS]
-    readings = [dates for dates in readings if dates[given].notna().all()]
+    most_read = max(dates.count() for dates in readings)
+    readings = [dates for dates in readings if dates.count() == most_read >= _MOSTLY * given.sum()]
     if not readings:
         return None
     # If both day-first and month-first fit every date, only the year is certain.
@@ -56,6 +73,18 @@ def as_periods(column: pd.Series, most: int = 30) -> pd.Series | None:
                 list(periods.dropna().sort_values().astype(str).unique()), ordered=True
             )
             return (
-                periods.astype(str).where(given).astype(ordered) if periods.nunique() > 1 else None
+                periods.astype(str).where(periods.notna()).astype(ordered)
+                if periods.nunique() > 1
+                else None
             )
     return as_periods(readings[0].dt.year, most)
+
+
+def period_places(names: list[str]) -> Array:
+    """Where on a line the periods that `as_periods` named begin."""
+    starts = pd.to_numeric(pd.Series([name.partition("–")[0] for name in names]), errors="coerce")
+    return (
+        starts.to_numpy()
+        if starts.notna().all()
+        else np.array([pd.Period(name).ordinal for name in names])
+    )
