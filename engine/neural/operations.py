@@ -240,7 +240,7 @@ class Part(Operation):
     def backward(self, call: Call, gradient: Array, *inputs: Array) -> Sequence[Any]:
         if gradient.size == inputs[0].size:
             return (gradient.reshape(inputs[0].shape),)
-        flow = np.zeros_like(inputs[0])
+        flow = np.zeros(inputs[0].shape, gradient.dtype)
         flow[self.index] = gradient
         return (flow,)
 

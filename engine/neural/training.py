@@ -17,7 +17,8 @@ from engine.neural.optimisers import LineSearch, Optimiser
 from engine.neural.session import Feed, Session
 from engine.neural.sparse import Rows, stored
 
-BLOWN_UP, BLOWN_STEPS = 20, 10  # times the first loss, for so many steps: a spike may pass
+# A run has blown up once its loss stays this many times its first. Clipped runs recover from more.
+BLOWN_UP, BLOWN_UP_CLIPPED, BLOWN_STEPS = 20, 10_000, 10
 
 
 @dataclass
@@ -186,9 +187,10 @@ class Trainer:
 
     def _has_diverged(self) -> bool:
         first, last = self.history.losses[0], self.history.losses[-1]
+        limit = BLOWN_UP if self.clip in (None, math.inf) else BLOWN_UP_CLIPPED
         if not math.isfinite(last):
             self._diverge("the loss is no longer a finite number")
-        elif min(self.history.losses[-BLOWN_STEPS:]) > BLOWN_UP * max(abs(first), 1):
+        elif min(self.history.losses[-BLOWN_STEPS:]) > limit * max(abs(first), 1):
             self._diverge(f"the loss grew from {first:.3g} to {last:.3g}")
         return self.history.diverged
 

@@ -120,6 +120,12 @@ def test_the_network_beats_a_unigram_on_the_same_tokens(unit):
     assert -np.log2(following) == pytest.approx(model.surprises(texts[:1])[:-1], abs=1e-4)
 
 
+def test_the_default_irnn_recovers_from_its_first_spike():
+    history = RecurrentModel("irnn", unit="character", steps=80).fit(NUMBERS[0]).history_
+    assert not history.diverged
+    assert history.losses[-1] < history.losses[0] / 2
+
+
 def test_a_stopped_run_resumes_as_if_unbroken():
     stopped = small(dropout=0.2).fit(NUMBERS[0], callback=lambda progress: progress.done == 11)
     resumed, whole = (
