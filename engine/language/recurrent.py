@@ -35,7 +35,8 @@ class RecurrentModel(LanguageModel):
     - `unit`: "word" takes lists of tokens as they are; "character" takes strings.
     - `max_vocabulary`: all rarer tokens count as one unknown token.
     - `steps`: updates, each on `batch_size` stretches of `window` tokens. The state is carried from
-      one stretch to the next, and the gradient is not.
+      one stretch to the next, and the gradient is not. An IRNN starts each from zeros, since at first its
+      state grows without bound.
     - `clip`: the longest gradient, or None. `optimiser`: "adam" or "sgd".
     - `n_jobs`: threads for the large matrix products.
 
@@ -81,7 +82,7 @@ class RecurrentModel(LanguageModel):
         # Adam moves every weight about as far, so an IRNN's W stretches by the rate times its size.
         rates = {
             "rnn": 0.005,
-            "irnn": min(0.12 / self.hidden_size, 0.005),
+            "irnn": min(0.35 / self.hidden_size, 0.005),
             "gru": 0.005,
             "lstm": 0.01,
         }
@@ -126,7 +127,7 @@ class RecurrentModel(LanguageModel):
         feed: dict[neural.Node, Any] = {self._tokens: tokens[:-1], self._targets: tokens[1:]}
         for first, layer in zip(self._states, self.layers_, strict=True):
             feed[first] = 0
-            if step:
+            if step and self.cell != "irnn":
                 feed[first] = self.trainer_.seen[layer.states][:, -1].copy()
                 feed[first][:, step % self.batch_size] = 0  # a prompt will start from zeros too
         return feed

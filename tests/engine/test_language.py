@@ -120,9 +120,9 @@ def test_the_network_beats_a_unigram_on_the_same_tokens(unit):
     assert -np.log2(following) == pytest.approx(model.surprises(texts[:1])[:-1], abs=1e-4)
 
 
-def test_the_default_irnn_recovers_from_its_first_spike():
+def test_the_default_irnn_is_stable():
     history = RecurrentModel("irnn", unit="character", steps=80).fit(NUMBERS[0]).history_
-    assert not history.diverged
+    assert max(history.losses) < 10 * history.losses[0]
     assert history.losses[-1] < history.losses[0] / 2
 
 

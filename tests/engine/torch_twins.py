@@ -103,5 +103,5 @@ class LanguageTwin:
         parts = [part.detach().clone() for part in (state if isinstance(state, tuple) else [state])]
         for part in parts:
             part[:, (step + 1) % self.model.batch_size] = 0
-        self.state = tuple(parts) if parts[1:] else parts[0]
+        self.state = tuple(parts) if parts[1:] else parts[0] * (self.model.cell != "irnn")
         return loss.item()
