@@ -179,8 +179,10 @@ class _Process:
         if pid is None or self._pool is None:
             # The workers share the cores, so each keeps its BLAS to one.
             one_thread = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1")
+            # loky takes a worker that grows for a leaking one, and would restart it after loading UMAP.
+            environment = one_thread | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
             self._pool = loky.ProcessPoolExecutor(
-                1, initializer=worker.start_worker, initargs=(os.getpid(),), env=one_thread
+                1, initializer=worker.start_worker, initargs=(os.getpid(),), env=environment
             )
             pid = self._pool.submit(os.getpid).result()
         self._pids.discard(self._pid)
