@@ -7,7 +7,7 @@ import pytest
 from tests.app.tasks import note_and_wait, shout
 from ui.jobs import results as results_module
 from ui.jobs import run as run_module
-from ui.jobs.board import Board
+from ui.jobs.board import EXPRESS, Board
 from ui.jobs.results import Results
 from ui.jobs.run import Run
 
@@ -16,6 +16,7 @@ from ui.jobs.run import Run
 def board(home):
     board = Board(Results(home / "runs"), ["general", "general"])
     yield board
+    (home / "gate").touch()
     board.close()
 
 
@@ -71,6 +72,29 @@ def test_a_job_stops_when_its_last_visitor_withdraws_and_is_not_kept(board, gate
     assert finished(board, Run(shout, ("free",))) == "FREE!"
     assert not board.results.on_disk(gated("x"))
     assert not jobs[2].ended.is_set()
+
+
+def test_visitors_take_turns_in_the_queue_and_see_their_place(board, gated):
+    greedy = [board.request(gated(name), "greedy") for name in "abcd"]
+    eventually(lambda: greedy[0].started and greedy[1].started)
+    modest = board.request(gated("e"), "modest")
+    assert [job.progress()[0] for job in (modest, *greedy[2:])] == [
+        f"Number {n} in the queue" for n in (1, 2, 3)
+    ]
+
+
+def test_long_jobs_do_not_hold_up_a_short_one(home, gated, monkeypatch):
+    monkeypatch.setattr("ui.jobs.board.EXPRESS_SECONDS", 0.3)
+    board = Board(Results(home / "runs"), ["general", EXPRESS])
+    try:
+        first, second = (board.request(gated(name), name) for name in "ab")
+        assert finished(board, Run(shout, ("short",))) == "SHORT!"
+        eventually(lambda: second.is_long)
+        assert not first.is_long and not first.ended.is_set()
+        (home / "gate").touch()
+        assert finished(board, gated("b")) == "through"
+    finally:
+        board.close()
 
 
 def test_inputs_are_computed_first_and_their_errors_are_passed_on(board):

@@ -1,6 +1,7 @@
 """The server's queue of jobs, and the worker processes that take them."""
 
 import logging
+import math
 import os
 import pickle
 import secrets
@@ -8,6 +9,7 @@ import shutil
 import signal
 import tempfile
 import threading
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -25,6 +27,10 @@ from ui.jobs.run import Run
 from ui.jobs.worker import Channel, Reporter
 
 SERVER = "server"  # the visitor in whose name default runs are computed
+EXPRESS = (
+    "express"  # a slot that takes waiting general jobs, and hands back any that turns out long
+)
+EXPRESS_SECONDS = 3
 _LOG = logging.getLogger(__name__)
 
 
@@ -35,6 +41,8 @@ class Job:
     needs: list["Job"]
     visitors: set[str] = field(default_factory=set)
     started: bool = False
+    is_long: bool = False
+    place: int = 0  # in its lane's queue, from 1
     ended: threading.Event = field(default_factory=threading.Event)
     error: str | None = None
     worth_retrying: bool = False
@@ -44,7 +52,9 @@ class Job:
         for need in self.needs:
             if not need.ended.is_set():
                 return (*need.progress()[:2], 0)
-        waiting = "Starting" if self.started else "Waiting for a free worker"
+        waiting = (
+            "Starting" if self.started or not self.place else f"Number {self.place} in the queue"
+        )
         return self.channel.read("progress") or (waiting, 0.0, 0)
 
 
@@ -58,6 +68,7 @@ class Board:
         self._changed = threading.Condition()
         self._inline_locks = [threading.RLock() for _ in range(64)]
         self._pids: set[int] = set()
+        self._idle: Counter[str] = Counter(lanes)
         self._closed = False
         for lane in lanes:
             threading.Thread(target=self._serve, args=[lane], daemon=True).start()
@@ -69,8 +80,9 @@ class Board:
             if run.key not in self._jobs:
                 channel = Channel(self._channels / secrets.token_hex(8))
                 self._jobs[run.key] = Job(run, channel, needs)
-                self._changed.notify_all()
             self._jobs[run.key].visitors.add(visitor)
+            self._queue(run.lane)
+            self._changed.notify_all()
             return self._jobs[run.key]
 
     def is_pending(self, run: Run[Any]) -> bool:
@@ -127,32 +139,61 @@ class Board:
                         self._end(other, error, worth_retrying)
             self._changed.notify_all()
 
+    def _queue(self, lane: str) -> list[Job]:
+        """The jobs whose inputs are ready. Visitors take turns, and go before the server's own runs."""
+        running = [job for job in self._jobs.values() if job.started]
+        turns = Counter(visitor for job in running for visitor in job.visitors)
+        ranks = {}
+        for job in self._jobs.values():  # in the order in which they were asked for
+            if (
+                job.run.lane == lane
+                and not job.started
+                and all(need.ended.is_set() for need in job.needs)
+            ):
+                people = job.visitors - {SERVER}
+                ranks[job] = (
+                    (0, min(turns[each] for each in people)) if people else (1, job.run.late)
+                )
+                turns.update(people)
+        queue = sorted(ranks, key=ranks.__getitem__)
+        for place, job in enumerate(queue, 1):
+            job.place = place
+        return queue
+
     def _take(self, lane: str) -> Job | None:
-        """Wait for a job whose inputs are ready. Those that a visitor is looking at go first."""
         with self._changed:
             while not self._closed:
-                ready = [
-                    job
-                    for job in self._jobs.values()
-                    if job.run.lane == lane
-                    and not job.started
-                    and all(need.ended.is_set() for need in job.needs)
-                ]
-                if ready:
-                    job = min(ready, key=lambda job: (job.visitors == {SERVER}, job.run.late))
+                queue = self._queue("general" if lane == EXPRESS else lane)
+                if lane == EXPRESS:
+                    queue = [
+                        job
+                        for job in queue[self._idle["general"] :]
+                        if not job.is_long and job.visitors != {SERVER}
+                    ]
+                if queue:
+                    job = queue[0]
                     job.started = True
-                    job.channel.folder.mkdir(parents=True)
+                    job.channel.folder.mkdir(parents=True, exist_ok=True)
+                    self._idle[lane] -= 1
+                    self._changed.notify_all()
                     return job
                 self._changed.wait()
             return None
 
     def _serve(self, lane: str) -> None:
-        process = _Process(self._pids)
+        process, patience = _Process(self._pids), EXPRESS_SECONDS if lane == EXPRESS else math.inf
         while job := self._take(lane):
             try:
-                process.call(worker.work, job.run, self.results.folder, job.channel)
+                process.call(worker.work, job.run, self.results.folder, job.channel, patience)
             except worker.Stopped:
                 pass
+            except worker.TookLong:
+                with self._changed:
+                    shutil.rmtree(job.channel.folder, ignore_errors=True)
+                    job.started, job.is_long = False, True
+                    self._idle[lane] += 1
+                    self._changed.notify_all()
+                continue
             except InputError as error:
                 self._end(job, str(error))
             except loky.BrokenProcessPool:
@@ -160,7 +201,9 @@ class Board:
             except Exception as error:
                 _LOG.exception("%s failed", job.run.task.__name__)
                 self._end(job, f"The run failed: {error!r}", worth_retrying=True)
-            self._end(job)
+            with self._changed:
+                self._idle[lane] += 1
+                self._end(job)
             shutil.rmtree(job.channel.folder, ignore_errors=True)
 
 
@@ -207,4 +250,4 @@ def board() -> Board:
 @cache
 def _board(home: Path) -> Board:
     general = min(max(loky.cpu_count() - 1, 2), 4)
-    return Board(Results(home / "runs"), ["general"] * general + ["map"])
+    return Board(Results(home / "runs"), ["general"] * general + [EXPRESS, "map"])

@@ -1,5 +1,6 @@
 """The worker's side of a job, and the folder through which it talks to the server."""
 
+import math
 import os
 import pickle
 import signal
@@ -25,6 +26,10 @@ class Stopped(Exception):
     """Nobody waits for this job any more."""
 
 
+class TookLong(Exception):
+    """The job has outstayed a slot that is kept for short ones."""
+
+
 @dataclass(frozen=True)
 class Channel:
     """Plain files work on every system, and a killed worker leaves no lock held."""
@@ -45,7 +50,8 @@ class Channel:
 class Reporter:
     """What a task gives the engine as its callback. Inline work has one with no channel."""
 
-    def __init__(self, channel: Channel | None = None) -> None:
+    def __init__(self, channel: Channel | None = None, patience: float = math.inf) -> None:
+        self._deadline = time.monotonic() + patience
         self._channel, self._snapshots = channel, 0
         self._last = Progress("", 0, 1)
         self.resumed: Any = None
@@ -56,6 +62,8 @@ class Reporter:
         if self._channel and due:
             if self._channel.read("stop"):
                 raise Stopped
+            if time.monotonic() > self._deadline:
+                raise TookLong
             self._last, self._next_progress = progress, time.monotonic() + PROGRESS_SECONDS
             share = progress.done / max(progress.total, 1)
             self._channel.write("progress", (progress.stage, share, self._snapshots))
@@ -85,9 +93,9 @@ def compute(run: Run[Any], results: Results, reporter: Reporter) -> Any:
     return run.task(reporter, *arguments)
 
 
-def work(run: Run[Any], results_folder: Path, channel: Channel) -> None:
+def work(run: Run[Any], results_folder: Path, channel: Channel, patience: float) -> None:
     results = Results(results_folder)
-    value = compute(run, results, Reporter(channel))
+    value = compute(run, results, Reporter(channel, patience))
     if channel.read("stop"):
         raise Stopped
     if not run.is_warm_up:
