@@ -28,7 +28,7 @@ def stage(
     mount = st.components.v2.component(
         "stage",
         html=_source("stage.html"),
-        js=_source("paint.js") + _source("stage.js"),
+        js=_source("paint.js") + _source("save.js") + _source("stage.js"),
         isolate_styles=False,
     )
     mount(key=key, data=data, on_changes_change=changed)

@@ -164,7 +164,8 @@ class Visitor:
               const i = trace.customdata.indexOf(value), box = plot.getBoundingClientRect();
               const [x, y] = [trace.xaxis ?? "x", trace.yaxis ?? "y"].map(
                 (id) => plot._fullLayout[id[0] + "axis" + id.slice(1)]);
-              return [box.left + x._offset + x.c2p(trace.x[i]), box.top + y._offset + y.c2p(trace.y[i])];
+              const at = (axis, value) => (axis._offset + axis.c2p(value)) * plot.currentCSSZoom;
+              return [box.left + at(x, trace.x[i]), box.top + at(y, trace.y[i])];
             }""",
             [setting, value],
         )

@@ -42,6 +42,9 @@ class Stage {
     this.part("play").onclick = () => this.toggle();
     this.part("scrub").oninput = (event) => this.go(Number(event.target.value));
     this.part("copy").onclick = () => this.copyLink();
+    this.part("save").onchange = (event) => this.save(event.target);
+    this.part("present").onclick = () => this.present(!sessionStorage.presenting);
+    this.present(!!sessionStorage.presenting);
     this.onClick = (event) => {
       const choice = event.target.closest("[data-changes]");
       if (choice) this.send(JSON.parse(choice.dataset.changes));
@@ -75,6 +78,7 @@ class Stage {
 
   close() {
     this.closed = true;
+    if (document.querySelectorAll(".stage").length === +this.root.isConnected) this.enlarge(false);
     this.pause();
     this.resizer.disconnect();
     document.removeEventListener("keydown", this.onKey);
@@ -98,6 +102,7 @@ class Stage {
     this.scene = unpack(data.scene, colour);
     this.scene.figure.layout.font.family = getComputedStyle(this.root).fontFamily;
     [this.sharing, this.belowId, this.preview] = [data.sharing, data.below_id, undefined];
+    this.origin = data.origin || location.origin;
     this.last = Math.max(this.scene.labels.length - 1, 0);
     this.opening = this.scene.opening ?? this.last;
     this.part("gutter").innerHTML = this.scene.gutter;
@@ -153,6 +158,9 @@ class Stage {
     if (place !== undefined && this.part("scroller").clientWidth < this.width) {
       this.part("scroller").scrollLeft = place * this.width - this.part("scroller").clientWidth / 2;
     }
+    const [, svg, png, csv] = this.part("save").options;
+    svg.disabled = png.disabled = this.plot.hidden && !this.root.querySelector(".tables svg");
+    csv.disabled = !this.tables().length;
     this.part("label").textContent = current(this.scene.labels);
     this.part("scrub").value = this.root.dataset.step = this.step;
   }
@@ -208,13 +216,13 @@ class Stage {
     this.plot.classList.toggle("pointing", !!mark);
     tip.hidden = !(mark?.text && this.scene.painted);
     tip.textContent = decoded(mark?.text ?? "");
-    tip.style.translate = `${event.clientX - box.left + 12}px ${event.clientY - box.top - 34}px`;
+    tip.style.translate = `${(event.clientX - box.left) / this.zoom() + 12}px ${(event.clientY - box.top) / this.zoom() - 34}px`;
   }
 
   // The topmost clickable mark under the pointer: the change of settings that it stands for.
   markAt(event, except = null) {
     const box = this.plot.getBoundingClientRect();
-    const [left, top] = [event.clientX - box.left, event.clientY - box.top];
+    const [left, top] = [event.clientX - box.left, event.clientY - box.top].map((at) => at / this.zoom());
     for (const trace of this.plot.shown?.toReversed() ?? []) {
       const { meta, x, y, customdata } = trace;
       if (!meta?.sets || (except && meta.sets in except)) continue;
@@ -225,6 +233,36 @@ class Stage {
       if (least < meta.reach) return { change: { [meta.sets]: customdata[i] }, text: trace.hovertext?.[i] };
     }
     return null;
+  }
+
+  zoom() {
+    return this.root.currentCSSZoom ?? 1;
+  }
+
+  present(on) {
+    sessionStorage.presenting = on ? "yes" : "";
+    this.part("present").setAttribute("aria-pressed", on);
+    this.part("present").textContent = on ? "Leave" : "Present";
+    this.enlarge(on);
+  }
+
+  // As large as lets the heading, the controls and the stage fit the window.
+  enlarge(on) {
+    const page = document.documentElement;
+    page.classList.toggle("presenting", on);
+    page.style.setProperty("--enlarged", Math.max(Math.min(innerWidth / 1170, innerHeight / 650), 1));
+  }
+
+  tables() {
+    return [this.root, this.part("below")].flatMap((part) => [...(part?.querySelectorAll("table") ?? [])]);
+  }
+
+  async save(menu) {
+    const [form, layout] = [menu.value, structuredClone(this.scene.figure.layout)];
+    menu.value = "";
+    if (form === "csv") return download(asCsv(this.tables()), form);
+    const svg = await pictureOf(this.root, layout);
+    download(form === "png" ? await asPng(svg) : svg, form);
   }
 
   link() {
@@ -243,11 +281,13 @@ class Stage {
 
   async copyLink() {
     const message = this.part("copied");
+    const link = this.link().replace(location.origin, this.origin);
     try {
-      await navigator.clipboard.writeText(this.link());
+      await navigator.clipboard.writeText(link);
       message.textContent = `Link copied. It opens this picture at this step. ${this.sharing}`;
     } catch {
-      message.textContent = `Copy the link from the address bar. ${this.sharing}`;
+      // Browsers offer the clipboard only on localhost and HTTPS.
+      message.textContent = `Copy this link: ${link} ${this.sharing}`;
     }
     message.hidden = false;
     setTimeout(() => (message.hidden = true), 6000);
