@@ -5,7 +5,8 @@ import streamlit as st
 from ui import theme
 from ui.jobs import waiting
 from ui.places import APP, ASSETS
-from ui.routes import CORPUS, LABS
+from ui.routes import CORPUS, LABS, LESSONS
+from ui.sharing.classroom import visitor_is_lecturer
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
@@ -13,7 +14,7 @@ st.html(theme.stylesheet())
 
 home = st.Page(APP / "pages" / "home" / "cards.py", title="Lexiscope", default=True)
 pages, places = {"": [home]}, {}
-for lab in (CORPUS, *LABS):
+for lab in (CORPUS, *LABS, LESSONS):
     for view in lab.views:
         pages.setdefault(lab.heading, []).append(
             st.Page(
@@ -25,6 +26,16 @@ for lab in (CORPUS, *LABS):
             )
         )
         places[lab.address_of(view)] = (lab, view)
+
+if visitor_is_lecturer():
+    pages[""].append(
+        st.Page(
+            APP / "pages" / "lessons" / "classroom.py",
+            title="Class",
+            icon=":material/qr_code:",
+            url_path="class",
+        )
+    )
 
 page = st.navigation(pages, position="top")
 st.session_state["came_from"] = st.session_state.get("place")

@@ -52,6 +52,7 @@ CORPUS = Lab(
         "catalogue": "Which public corpora are there?",
     },
 )
+LESSONS = Lab("lessons", "Lessons", "school", {"lesson": "What will happen next?"})
 LABS = [
     Lab(
         "annealing",

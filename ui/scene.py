@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -92,6 +92,29 @@ class Scene:
                 owner[parent] = owner = dict(owner.get(parent, {}))
             owner[name] = track.values[track.starts[step] : track.stops[step]]
         return {"data": data, "layout": self.figure["layout"]}
+
+    def frozen(self, step: int, panel: str) -> "Scene":
+        """Only one step, with another panel, so that nothing later reaches the browser. -1 shows nothing."""
+        if step < 0:
+            return replace(Scene.of_html("", self.description), panel=[panel])
+        tables = self.tables[min(step, len(self.tables) - 1) :][:1]
+        still = Scene(
+            self.at(step),
+            self.description,
+            [panel],
+            tables=tables,
+            min_width=self.min_width,
+            gutter=self.gutter,
+        )
+        return still.without_clicks()
+
+    def without_clicks(self) -> "Scene":
+        """For a page that has not the settings that its marks would change."""
+        data = [
+            {name: value for name, value in trace.items() if name != "meta"}
+            for trace in self.figure["data"]
+        ]
+        return replace(self, figure=self.figure | {"data": data})
 
     def to_json(self) -> dict[str, Any]:
         """HTML that is the same as at the step before is sent as null."""

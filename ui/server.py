@@ -21,6 +21,8 @@ from ui.jobs.run import Run
 from ui.owner import renew_cookie
 from ui.places import ASSETS
 from ui.routes import LABS
+from ui.sharing.classroom import base_path, classroom, network_origins, own_origin
+from ui.sharing.gate import PARAMETER, Gate
 
 WARM_UP_DELAY_SECONDS = 5
 
@@ -29,9 +31,16 @@ WARM_UP_DELAY_SECONDS = 5
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     default_runs = [run for lab in LABS for run in lab.default_runs()]
     threading.Thread(target=_warm_up, args=[default_runs], daemon=True).start()
-    print(f"Lexiscope is at {_own_address()} (Ctrl+C stops it)", flush=True)
+    address = f"{own_origin()}{base_path()}/"
+    if room := classroom():
+        for origin in network_origins():
+            print(f"For the class: {origin}{base_path()}/?{PARAMETER}={room.code}")
+        address += f"class?{PARAMETER}={room.lecturer_pass}"
+        print(f"For the lecturer alone: {address} (Ctrl+C stops it)", flush=True)
+    else:
+        print(f"Lexiscope is at {address} (Ctrl+C stops it)", flush=True)
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an st.App
-        threading.Thread(target=webbrowser.open, args=[_own_address()], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     try:
         yield
     finally:
@@ -47,13 +56,14 @@ def routes() -> list[BaseRoute]:
         return Response(script, headers=headers, media_type="text/javascript")
 
     return [
-        Route(f"{_base_path()}/assets/plotly.min.js", send_plotly),
-        Mount(f"{_base_path()}/assets", StaticFiles(directory=ASSETS)),
+        Route(f"{base_path()}/assets/plotly.min.js", send_plotly),
+        Mount(f"{base_path()}/assets", StaticFiles(directory=ASSETS)),
     ]
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_FirstPage)]
+    room = classroom()
+    return [*([Middleware(Gate, room)] if room else []), Middleware(_FirstPage)]
 
 
 class _FirstPage:
@@ -80,7 +90,7 @@ class _FirstPage:
             for message in messages:
                 await send(message)
             return None
-        script = f'<script id="plotly" async src="{_base_path()}/assets/plotly.min.js"></script>'
+        script = f'<script id="plotly" async src="{base_path()}/assets/plotly.min.js"></script>'
         page = b"".join(message.get("body", b"") for message in messages)
         response = HTMLResponse(
             page.replace(b"</head>", f"{script}</head>".encode()),
@@ -92,7 +102,7 @@ class _FirstPage:
 
 def _is_page(path: str) -> bool:
     """Streamlit's own routes and all files have a further slash or a dot."""
-    return not {"/", "."} & set(path.removeprefix(_base_path()).strip("/"))
+    return not {"/", "."} & set(path.removeprefix(base_path()).strip("/"))
 
 
 def _warm_up(default_runs: list[Run[Any]]) -> None:
@@ -102,14 +112,3 @@ def _warm_up(default_runs: list[Run[Any]]) -> None:
         time.sleep(WARM_UP_DELAY_SECONDS)
     for run in missing:
         board().request(run, SERVER)
-
-
-def _base_path() -> str:
-    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-
-
-def _own_address() -> str:
-    scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    host = st.get_option("server.address")
-    host = "localhost" if host in (None, "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    return f"{scheme}://{host}:{st.get_option('server.port')}{_base_path()}/"

@@ -21,6 +21,7 @@ from ui.owner import owner_key
 from ui.routes import CORPUS, lab_at
 from ui.scene import Scene
 from ui.settings import S, Settings
+from ui.sharing.classroom import classroom, network_origins
 from ui.stage import stage
 
 T = TypeVar("T")
@@ -62,6 +63,8 @@ class View(Generic[S]):
         self._tries = st.container(horizontal=True, vertical_alignment="center", key="tries")
         st.html(f'<div class="below" id="below-{self.name}"></div>')
         self._progress = st.container(key="progress")
+        if self.state.warning:
+            self.say(self.state.warning, "error")
 
     @property
     def settings(self) -> S:
@@ -79,7 +82,6 @@ class View(Generic[S]):
             self.state.write_address()
             self.state.warning = f"{error} This is the default corpus instead."
             self.source = sources.find(getattr(self.settings, name), kind)
-        if self.state.warning:
             self.say(self.state.warning, "error")
         choices = sources.labels([*sources.offered(kind, owner_key()), self.source])
         with self._picker:
@@ -133,6 +135,14 @@ class View(Generic[S]):
         except InputError as error:
             self.say(str(error), "error")
 
+    def attempt(self, action: Callable[..., object], *arguments: object) -> None:
+        """For a widget's callback: the cause of a refusal is shown until the next change."""
+        self.state.warning = ""
+        try:
+            action(*arguments)
+        except InputError as error:
+            self.state.warning = str(error)
+
     def show(self, scene: Scene | None, here: bool = False) -> None:
         """Put a scene on the stage, or `here` in the page.
 
@@ -153,6 +163,7 @@ class View(Generic[S]):
         data = st.session_state[last] | {
             "step": self.settings.step,
             "below_id": f"below-{self.name}",
+            "origin": network_origins()[0] if classroom() else "",
             "stale": scene is None,
             "sharing": SHARING_NOTE if self.source and self.source.uploaded else "",
         }
@@ -169,6 +180,10 @@ class View(Generic[S]):
                 st.button(label, on_click=self.state.change, args=({**start, **changes},))
         with st.expander("Why this works"):
             st.markdown(why)
+
+    def buttons(self) -> DeltaGenerator:
+        """The footer's row, for a view that has no things to try."""
+        return self._tries
 
     def remark(self) -> DeltaGenerator:
         """The place at the end of the footer's row of buttons."""

@@ -38,13 +38,19 @@ _HEADS = {"∇z": "δ", "∇s": "∂J/∂s"}
 _DERIVATIVES = {"σ": "a(1 − a)", "tanh": "1 − a²", "relu": "1 if z > 0, else 0"}
 
 
-def hand_scene(scorer: WindowScorer) -> Scene:
+def numbers_of(scorer: WindowScorer) -> dict[str, Array]:
+    """Each block by its name, and its gradient by that name after a ∇."""
     trace = scorer.session.trace(scorer.J, None, scorer.feed)
     nodes = {
         name: getattr(scorer, name) for name in ("x", "W", "b", "z", "a", "U", "s", "J", "vectors")
     }
     numbers = {name: trace.values[node] for name, node in nodes.items()}
     numbers |= {f"∇{name}": dense(trace.gradients[node]) for name, node in nodes.items()}
+    return numbers
+
+
+def hand_scene(scorer: WindowScorer) -> Scene:
+    numbers = numbers_of(scorer)
     scene = Scene.of_html("", "The numbers of the window scorer, forwards and backwards")
     scene.tables, scene.step_ms, shown = [], 1800, {name: name for name in "WbU"}
     for phase in PHASES:

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from engine import InputError
 from pages.topics import names, runs
 from pages.topics.reading import TopicReading
 from ui.corpora import store
@@ -98,12 +97,10 @@ class Visit:
 
     def _rename(self, text: str) -> None:
         if reading := self.reading:
-            try:
-                names.rename(
-                    self._path,
-                    reading.anchors[reading.chosen],
-                    text,
-                    reading.matches.get(reading.chosen),
-                )
-            except InputError as error:
-                self.view.state.warning = str(error)
+            self.view.attempt(
+                names.rename,
+                self._path,
+                reading.anchors[reading.chosen],
+                text,
+                reading.matches.get(reading.chosen),
+            )

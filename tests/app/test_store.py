@@ -7,7 +7,7 @@ import pytest
 from engine import InputError
 from engine.corpus import NamedBytes, Preparation
 from ui.corpora import sources, store
-from ui.corpora.content import read_content
+from ui.corpora.content import Content, read_content
 
 FILES = [NamedBytes("../notes.csv", "id,text\n007,Việt Nam\n008,NA\n".encode())]
 STORED = Path(__file__).parent / "stored"
@@ -92,3 +92,15 @@ def test_a_corpus_of_a_newer_format_is_refused_and_kept(home):
         sources.find(record.token)
     store.discard_draft(record.token)
     assert path.exists()
+
+
+def test_one_visitor_cannot_fill_a_shared_store(monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_VISITOR_MB", "1")
+    files = [NamedBytes("a.txt", b"x" * 700_000)]
+    for key in ("first", "second"):
+        store.commit(
+            store.begin("A", key, "documents", files), Content("documents", {"texts": ["x"]})
+        )
+    with pytest.raises(InputError, match="may take 1 MB"):
+        store.begin("B", "first", "documents", files)
+    assert len(store.owned("first")) == 1

@@ -68,7 +68,9 @@ def test_a_typed_number_is_translated_and_uploaded_pairs_train(server, visit):
     )
 
     pairs = "".join(f"I have {n} cats.\t我有{n}只猫。\n" for n in range(200))
-    visitor.open("corpus").upload("cats.tsv", f"source\ttarget\n{pairs}".encode())
+    visitor.open("corpus").choose("What is it?", "Sentence pairs").upload(
+        "cats.tsv", f"source\ttarget\n{pairs}".encode()
+    )
     visitor.open("translation-quality").choose("Corpus", "cats")
     expect(visitor.panel).to_contain_text("On 20 held-out sources")
     expect(visitor.page.locator(".pair").first).to_contain_text("只猫。")

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import math
 import os
 import re
 import secrets
@@ -18,9 +19,11 @@ from engine import InputError
 from engine.corpus import NamedBytes, Preparation
 from ui import places
 from ui.corpora.content import Content
+from ui.sharing.classroom import SHARE_VARIABLE
 
 FORMAT = 1
 DEFAULT_LIMIT_MB = 5000
+DEFAULT_VISITOR_MB = 150
 DRAFT_SECONDS = 24 * 3600
 TOKEN = re.compile(r"[0-9a-f]{32}")
 
@@ -45,7 +48,8 @@ class Record:
 
 def begin(name: str, key: str, kind: str, files: Sequence[NamedBytes]) -> Record:
     """Keep the files as they came, so that they can be read again with other options."""
-    _make_room(sum(len(file.data) for file in files))
+    _make_room(size := sum(len(file.data) for file in files))
+    _check_share(key, size)
     record = Record(secrets.token_hex(16), name, _hash(key.encode()), kind, [f.name for f in files])
     _folder(record.token).mkdir(parents=True, mode=0o700)
     for number, file in enumerate(files):
@@ -170,6 +174,22 @@ def _make_room(needed: int) -> None:
         raise InputError(
             f"The store is full: it holds {used / 2**20:,.0f} MB of at most {limit:,g} MB. "
             "Delete a corpus, or raise LEXISCOPE_STORE_MB. Nothing stored was dropped."
+        )
+
+
+def _check_share(key: str, needed: int) -> None:
+    """On a shared server, no one browser may fill the store."""
+    usual = DEFAULT_VISITOR_MB if os.environ.get(SHARE_VARIABLE) else math.inf
+    limit = float(os.environ.get("LEXISCOPE_VISITOR_MB") or usual)
+    used = sum(
+        path.stat().st_size
+        for record in owned(key)
+        for path in _folder(record.token).glob("file-*")
+    )
+    if used + needed > limit * 2**20:
+        raise InputError(
+            f"Your uploads may take {limit:g} MB on this server, and with this one they would take "
+            f"{(used + needed) / 2**20:,.1f} MB. Delete a corpus first. Nothing stored was dropped."
         )
 
 

@@ -1,0 +1,1 @@
+"""Guided lessons: their files, the problems that they pose, and what students answered."""
