@@ -12,7 +12,7 @@ from ui.jobs.run import Run
 from ui.jobs.worker import Reporter
 from ui.settings import Settings, seed_setting, setting
 
-LONGEST_EXAMPLE = 8  # words that fit a projector
+LONGEST_EXAMPLE = 9  # words that fit a projector
 N_EXAMPLES = 30
 
 
