@@ -69,7 +69,6 @@ class Cost(NamedTuple):
 
     seen: float
     unseen: float
-    n_unseen: int
 
 
 @dataclass(frozen=True)
@@ -138,7 +137,7 @@ def compare_retraining(
             right = np.array([*chain(*model.predict(split.test[0]))]) == gold
             parts = right[has_vector & seen], right[has_vector & ~seen]
             shares = share_right(parts[0]), share_right(parts[1])
-            costs[size][name] = Cost(*shares, len(parts[1]))
+            costs[size][name] = Cost(*shares)
             if size == drawn:
                 tables[name] = model.word_vectors_
 

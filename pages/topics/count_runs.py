@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from engine import InputError, Progress
+from engine import InputError, sweeps
 from engine.corpus import Corpus
 from engine.kernel import Array
 from engine.topics import LDA, coherence, completion_perplexity, diversity, match_topics
@@ -77,16 +77,19 @@ def sweep_sizes(
     n_test = max(round(HELD_OUT * len(documents)), 1)
     sweep = Sweep(sizes, [], len(documents) - n_test, n_test, len(corpus))
     share = corpus.lengths[order].sum() / corpus.n_words
-    for seed in range(settings.seed, settings.seed + n_seeds):
-        for k in sizes:
-            model = runs.new_model(corpus, replace(settings, k=k, seed=seed))
-            model.stop_words = [*model.stop_words, *corpus.stop_words]
-            model.min_count = max(round(share * corpus.min_count), min(corpus.min_count, 2))
-            _fit(model, documents[n_test:], reporter, len(sweep.trials), len(sizes) * n_seeds)
-            topics = model.top_words()
-            scores = float(pd.Series(coherence(topics, corpus)).mean()), diversity(topics)
-            sweep.trials.append(Trial(k, *scores, completion_perplexity(model, documents[:n_test])))
-            reporter.snapshot(lambda: sweep)
+    model = runs.new_model(corpus, settings)
+    model.stop_words = [*model.stop_words, *corpus.stop_words]
+    model.min_count = max(round(share * corpus.min_count), min(corpus.min_count, 2))
+
+    def judge(fitted: LDA) -> Trial:
+        topics = fitted.top_words()
+        scores = float(pd.Series(coherence(topics, corpus)).mean()), diversity(topics)
+        return Trial(fitted.n_topics, *scores, completion_perplexity(fitted, documents[:n_test]))
+
+    grid = {"random_state": range(settings.seed, settings.seed + n_seeds), "n_topics": sizes}
+    for _, trial in sweeps.sweep(model, documents[n_test:], grid, judge, callback=reporter):
+        sweep.trials.append(trial)
+        reporter.snapshot(lambda: sweep)
     return sweep
 
 
@@ -97,34 +100,23 @@ def rerun_seeds(
     settings: runs.ModelSettings,
     n_seeds: int,
 ) -> list[Rerun]:
-    reruns: list[Rerun] = []
-    for seed in range(settings.seed + 1, settings.seed + n_seeds):
-        model = runs.new_model(corpus, replace(settings, seed=seed))
-        _fit(model, corpus, reporter, len(reruns), n_seeds - 1)
+    def judge(fitted: LDA) -> tuple[Array, list[list[str]]]:
         (partners, shared), words = (
-            match_topics(topics.model.topic_word_, model.topic_word_),
-            model.top_words(8),
+            match_topics(topics.model.topic_word_, fitted.topic_word_),
+            fitted.top_words(8),
         )
-        reruns.append(Rerun(seed, shared, [words[partner] for partner in partners]))
+        return shared, [words[partner] for partner in partners]
+
+    reruns, grid = (
+        list[Rerun](),
+        {"random_state": range(settings.seed + 1, settings.seed + n_seeds)},
+    )
+    for changed, found in sweeps.sweep(
+        runs.new_model(corpus, settings), corpus, grid, judge, callback=reporter
+    ):
+        reruns.append(Rerun(changed["random_state"], *found))
         reporter.snapshot(reruns.copy)
     return reruns
-
-
-def _fit(
-    model: LDA, documents: Corpus | list[list[str]], reporter: Reporter, number: int, count: int
-) -> None:
-    """Progress is of all `count` models together."""
-
-    def watch(progress: Progress) -> None:
-        reporter(
-            Progress(
-                f"Training {count} models",
-                number * progress.total + progress.done,
-                count * progress.total,
-            )
-        )
-
-    model.fit(documents, callback=watch)
 
 
 def sweep(source: sources.Source, settings: CountSettings) -> Run[Sweep]:
