@@ -99,3 +99,10 @@ def test_a_header_names_the_tag_columns_and_later_files_need_none():
     files = [NamedBytes("a.tsv", b"word\tpos\tentity\n" + rows), NamedBytes("b.tsv", rows)]
     tagged = read_tagged(files, tag_column="pos")
     assert (tagged.tag_columns, tagged.tags) == (["pos", "entity"], [["PROPN", "VERB"]] * 2)
+
+
+def test_quoted_cells_are_unquoted_and_words_in_a_later_column_are_refused():
+    tagged = read_tagged(NamedBytes("a.tsv", b'"word"\t"tag"\n"Hi"\t"X"\n""""\t"P"\n\n"Go"\t"X"\n'))
+    assert (tagged.sentences, tagged.tags) == ([["Hi", '"'], ["Go"]], [["X", "P"], ["X"]])
+    with pytest.raises(InputError, match="words must come before"):
+        read_tagged(NamedBytes("a.tsv", b"tag\tword\nX\tHi\nP\tyou\n"))

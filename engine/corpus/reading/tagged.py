@@ -1,5 +1,6 @@
 """Read tagged sentences from CoNLL-U, column files and word/TAG text."""
 
+import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ NO_TAG = {"", "_", "-"}
 TOKEN_ID = re.compile(r"\d+(?:[-.]\d+)?")
 SPAN_TAG = re.compile(r"O|[BIESLUM]-.+")
 METADATA_COMMENT = re.compile(r"# ?(?:new(?:doc|par)\b|[^\s=]+(?: \S+)? =(?: |$))")
+ALL_QUOTED = re.compile(r'"[^\t]*"(?:\t"[^\t]*")+\s*')
+WORD_NAMES = {"word", "token", "form"}
 LAST_WORD = re.compile(r" \w+[.!?]$")
 # Not str.split, which would also cut a word at a no-break space.
 SPACES = re.compile(r"[ \t]+")
@@ -69,6 +72,9 @@ def read_tagged(
             raise _not_tagged(file.name)
         lines = decode(file, encoding, notes).split("\n")
         sample = _sample(lines)
+        if sample and all(map(ALL_QUOTED.fullmatch, sample)):  # as R and spreadsheets can save it
+            lines = ["\t".join(next(csv.reader([line], delimiter="\t"))) for line in lines]
+            sample = _sample(lines)
         if _is_slashed(sample):
             part = _read_slashed(file.name, lines, notes)
         else:
@@ -156,6 +162,11 @@ def _layout(name: str, sample: list[str]) -> _Layout:
         raise _not_tagged(name)
     ids = [row[0] for row in regular if TOKEN_ID.fullmatch(row[0])]
     numbered = width > 2 and 2 * len(ids) > len(regular) and "1" in ids
+    head = [field.lower() for field in rows[0]] * has_header
+    if not WORD_NAMES.isdisjoint(head) and head[numbered] not in WORD_NAMES:
+        raise InputError(
+            f"In {name}, the words must come before their tags. Move that column to the left."
+        )
     if numbered and width == CONLLU_WIDTH:
         positions = CONLLU_TAGS
     else:
