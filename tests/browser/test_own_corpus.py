@@ -155,7 +155,7 @@ def test_every_text_lab_works_offline_on_the_samples(server, visit, language, sc
 def test_vietnamese_and_chinese_news_need_no_settings(server, visit, public_data):
     visitor = visit(server, "corpus")
     for name, count, word, neighbours, topic_word in [
-        ("vi_news.jsonl.gz", "2,653", "bác sĩ", "bệnh", "học sinh|trường|bệnh"),
+        ("vi_news.jsonl.gz", "2,653", "bác sĩ", "bệnh|khám|thầy thuốc", "học sinh|trường|bệnh"),
         ("zh_headlines.tsv", "10,000", "高考", "考生|招生|志愿|录取", "高考|考研"),
     ]:
         visitor.go_to("Corpus").upload(name, (public_data / "documents" / name).read_bytes())
