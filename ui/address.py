@@ -44,6 +44,7 @@ class ViewState(Generic[S]):
         self.settings, self._lab = kind(), lab
         self.cue = 0  # counts the times that the player was sent to `settings.step`
         self.warning = ""  # shown until the next change
+        self.wants_script = False  # until its run has finished, or the next change
         self._written: dict[str, str] | None = None
         self._changed = False
 
@@ -69,6 +70,7 @@ class ViewState(Generic[S]):
             after = replace(after, step=-1)
         self.cue += recued or before.for_run() != after.for_run()
         self.settings, self._changed, self.warning = after, True, ""
+        self.wants_script = False
         shared = after.flagged("lab_wide")
         self._lab.settings.update(shared)
         for corpus in after.flagged("corpus_kind").values():

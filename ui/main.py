@@ -5,7 +5,7 @@ import streamlit as st
 from ui import theme
 from ui.jobs import waiting
 from ui.places import APP, ASSETS
-from ui.routes import CORPUS, LABS, LESSONS
+from ui.routes import CORPUS, LABS, LESSONS, WORK
 from ui.sharing.classroom import visitor_is_lecturer
 
 # A Material icon here would be fetched from Google.
@@ -14,7 +14,7 @@ st.html(theme.stylesheet())
 
 home = st.Page(APP / "pages" / "home" / "cards.py", title="Lexiscope", default=True)
 pages, places = {"": [home]}, {}
-for lab in (CORPUS, *LABS, LESSONS):
+for lab in (CORPUS, *LABS, LESSONS, WORK):
     for view in lab.views:
         pages.setdefault(lab.heading, []).append(
             st.Page(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from engine import InputError
 from ui.jobs.run import Run
 from ui.places import APP
 
@@ -40,6 +41,15 @@ def lab_at(address: str) -> Lab:
     return next(lab for lab in LABS if lab.address == address)
 
 
+def place_of(address: str) -> tuple[Lab, str]:
+    """The lab and the view at an address."""
+    for lab in LABS:
+        for view in lab.views:
+            if lab.address_of(view) == address:
+                return lab, view
+    raise InputError("This Lexiscope has no such view.")
+
+
 NETWORKS = "Networks"
 CORPUS = Lab(
     "corpus",
@@ -53,6 +63,12 @@ CORPUS = Lab(
     },
 )
 LESSONS = Lab("lessons", "Lessons", "school", {"lesson": "What will happen next?"})
+WORK = Lab(
+    "work",
+    "My work",
+    "save",
+    {"keeping": "How do I keep my work?", "marking": "How did the class answer?"},
+)
 LABS = [
     Lab(
         "annealing",

@@ -110,5 +110,10 @@ def _warm_up(default_runs: list[Run[Any]]) -> None:
     missing = [run for run in default_runs if not board().results.on_disk(run)]
     if all(run.is_warm_up for run in missing):  # a later start: the first page gets the cores first
         time.sleep(WARM_UP_DELAY_SECONDS)
-    for run in missing:
-        board().request(run, SERVER)
+    for late in (False, True):
+        for job in [board().request(run, SERVER) for run in missing if _is_late(run) == late]:
+            job.ended.wait()
+
+
+def _is_late(run: Run[Any]) -> bool:
+    return run.late or any(map(_is_late, run.needs))

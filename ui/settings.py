@@ -86,13 +86,19 @@ class Settings:
         """A view whose settings depend on each other puts them in order here."""
         return self
 
-    def to_address(self) -> dict[str, str]:
-        """The settings that differ from their defaults."""
+    def written(self) -> dict[str, str]:
         values = {name: getattr(self, name) for name in self.specs()}
         return {
             name: str(value).lower() if isinstance(value, bool) else str(value)
             for name, value in values.items()
-            if value != getattr(type(self), name)
+        }
+
+    def to_address(self) -> dict[str, str]:
+        """The settings that differ from their defaults."""
+        return {
+            name: text
+            for name, text in self.written().items()
+            if getattr(self, name) != getattr(type(self), name)
         }
 
     def part(self, kind: type["S"]) -> "S":

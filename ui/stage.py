@@ -16,8 +16,11 @@ def _source(name: str) -> str:
 
 def stage(
     key: str, data: dict[str, Any], on_change: Callable[[Mapping[str, object]], None]
-) -> None:
-    """Mount the stage. Clicks in it arrive at `on_change` as changes of settings."""
+) -> bool:
+    """Mount the stage. Clicks in it arrive at `on_change` as changes of settings.
+
+    Returns whether the visitor has just asked for the run's script.
+    """
 
     def changed() -> None:
         changes = st.session_state[key].get("changes")
@@ -31,4 +34,5 @@ def stage(
         js=_source("paint.js") + _source("save.js") + _source("stage.js"),
         isolate_styles=False,
     )
-    mount(key=key, data=data, on_changes_change=changed)
+    events = mount(key=key, data=data, on_changes_change=changed, on_script_change=lambda: None)
+    return bool(events.get("script"))

@@ -9,17 +9,19 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
-from ui import figures
+from ui import figures, visits
 from ui.address import LabMemory, ViewState, forget_corpus
 from ui.controls import control
 from ui.corpora import sources
 from ui.corpora.sources import Source
 from ui.escape import for_html
 from ui.jobs import waiting
-from ui.jobs.run import Run
+from ui.jobs.run import Run, Unfinished
 from ui.owner import owner_key
-from ui.routes import CORPUS, lab_at
+from ui.routes import CORPUS, LABS, lab_at
 from ui.scene import Scene
+from ui.scripts.dialog import show_script
+from ui.scripts.script import script_of
 from ui.settings import S, Settings
 from ui.sharing.classroom import classroom, network_origins
 from ui.stage import stage
@@ -39,7 +41,7 @@ class View(Generic[S]):
 
     def __init__(self, kind: type[S], summary: str) -> None:
         self.lab, name = st.session_state["place"]
-        self.name = f"{self.lab.folder}_{name}"
+        self.name, self._view = f"{self.lab.folder}_{name}", name
         memory = st.session_state.setdefault(f"{self.lab.folder}_memory", LabMemory())
         self.state: ViewState[S] = st.session_state.setdefault(
             f"{self.name}_state", ViewState(kind, memory)
@@ -127,11 +129,18 @@ class View(Generic[S]):
             return waiting.result(run, activity)
         return None
 
+    def finished(self, run: Run[T]) -> T:
+        """The run's final result. Until there is one, it ends the `explaining` block that it is in."""
+        with self._progress:
+            return waiting.finished(run)
+
     @contextmanager
     def explaining(self) -> Iterator[None]:
         """Bad input ends the block, and its cause is shown above the picture."""
         try:
             yield
+        except Unfinished:
+            pass
         except InputError as error:
             self.say(str(error), "error")
 
@@ -165,10 +174,11 @@ class View(Generic[S]):
             "below_id": f"below-{self.name}",
             "origin": network_origins()[0] if classroom() else "",
             "stale": scene is None,
+            "has_script": self.lab in LABS,
             "sharing": SHARING_NOTE if self.source and self.source.uploaded else "",
         }
         with st.container() if here else self._stage:
-            stage(f"{self.name}_stage", data, self.state.change)
+            self.state.wants_script |= stage(f"{self.name}_stage", data, self.state.change)
 
     def footer(self, tries: Mapping[str, Mapping[str, object]], why: str) -> None:
         """Buttons that each set up something worth seeing, and "Why this works" in Markdown."""
@@ -180,6 +190,10 @@ class View(Generic[S]):
                 st.button(label, on_click=self.state.change, args=({**start, **changes},))
         with st.expander("Why this works"):
             st.markdown(why)
+        if self.lab in LABS:
+            visits.remember(owner_key(), self.lab.address_of(self._view), self.settings)
+        if self.state.wants_script:
+            self._open_script()
 
     def buttons(self) -> DeltaGenerator:
         """The footer's row, for a view that has no things to try."""
@@ -224,6 +238,16 @@ class View(Generic[S]):
             st.page_link(
                 lab_at("classifier").script("train"), label="Tag with them", query_params=query
             )
+
+    def _open_script(self) -> None:
+        try:
+            show_script(script_of(self.lab, self._view, self.settings, self.finished), self.name)
+        except Unfinished:
+            self.say("The script will open when the run has finished.")
+            return
+        except InputError as error:
+            self.say(f"These settings have no script. {error}", "error")
+        self.state.wants_script = False
 
     def _corpus_fields(self) -> list[str]:
         return list(self.settings.flagged("corpus_kind"))

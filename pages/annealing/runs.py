@@ -95,6 +95,9 @@ class AnnealerSettings(Settings):
 class ClusterSettings(AnnealerSettings):
     data: str = corpus_setting("points", "grid", "Data set")
 
+    def for_trials(self) -> "ClusterSettings":
+        return ClusterSettings(data="", k=self.k, cooling=self.cooling, rate=self.rate)
+
 
 @dataclass(frozen=True)
 class DrawingSettings(AnnealerSettings):
@@ -157,7 +160,7 @@ class Trials:
     results: dict[str, Array]
 
 
-def run_trials(reporter: Reporter, data: PointSet, settings: ClusterSettings) -> Trials:
+def contenders(data: PointSet, settings: ClusterSettings) -> dict[str, KMeans | AnnealedKMeans]:
     k = settings.k or data.default_k()
     models: dict[str, KMeans | AnnealedKMeans] = {
         "k-means": KMeans(k, init="random"),
@@ -167,6 +170,11 @@ def run_trials(reporter: Reporter, data: PointSet, settings: ClusterSettings) ->
         for suffix, temperature in (("", CALIBRATED), (" at T = 0", 0.0)):
             chosen = replace(settings, k=k, moves=moves, temperature=temperature)
             models[moves + suffix] = chosen.annealer(data).set_params(steps_per_temperature=1)
+    return models
+
+
+def run_trials(reporter: Reporter, data: PointSet, settings: ClusterSettings) -> Trials:
+    models, k = contenders(data, settings), settings.k or data.default_k()
     compile_kernels(reporter)  # so that no time below includes it
     rows: dict[str, list[tuple[float, float]]] = {name: [] for name in models}
 
@@ -186,8 +194,7 @@ def run_trials(reporter: Reporter, data: PointSet, settings: ClusterSettings) ->
 
 
 def trials(source: sources.Source, settings: ClusterSettings) -> Run[Trials]:
-    used = ClusterSettings(data="", k=settings.k, cooling=settings.cooling, rate=settings.rate)
-    return Run(run_trials, (points_of(source), used), late=True)
+    return Run(run_trials, (points_of(source), settings.for_trials()), late=True)
 
 
 def compile_kernels(reporter: Reporter) -> None:

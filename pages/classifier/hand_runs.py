@@ -26,7 +26,15 @@ class Bug(NamedTuple):
     clue: str
 
 
-def _first_use_only(call: Call, gradient: Array, table: Array, indices: Array) -> Sequence[Any]:
+def wrong_slope(call: Call, gradient: Array, a: Array) -> Sequence[Any]:
+    return (gradient * (1 - call.value),)
+
+
+def mean_for_sum(call: Call, gradient: Array, a: Array, b: Array) -> Sequence[Any]:
+    return gradient, gradient.mean(axis=0)
+
+
+def first_use_only(call: Call, gradient: Array, table: Array, indices: Array) -> Sequence[Any]:
     rows, firsts = np.unique(indices, return_index=True)
     return (Rows(rows, gradient.reshape(-1, table.shape[1])[firsts], len(table)),)
 
@@ -35,20 +43,20 @@ BUGS = {
     "sigmoid": Bug(
         "σ′ = 1 − σ",
         "σ",
-        lambda call, g, a: (g * (1 - call.value),),
+        wrong_slope,
         "U is right, and all below the sigmoid is wrong. It goes away with another activation.",
     ),
     "bias": Bug(
         "b's gradient is a mean, not a sum",
         "+",
-        lambda call, g, a, b: (g, g.mean(axis=0)),
+        mean_for_sum,
         "Only b is wrong, by a factor of two. It goes away without the bias, and with "
         "no activation, where b cancels out of J.",
     ),
     "repeat": Bug(
         "A repeated word counts once",
         "lookup",
-        _first_use_only,
+        first_use_only,
         "Only the words that occur twice are wrong. It goes away if the windows share no word.",
     ),
 }

@@ -61,20 +61,17 @@ class Path:
 @dataclass(frozen=True)
 class Surface:
     tag: str
+    words: Array  # a row for each: its length, and whether it has the tag
     losses: Array  # by bias and slope
     paths: dict[str, Path]
 
 
 def descend(reporter: Reporter, content: Content, settings: SurfaceSettings) -> Surface:
     """P(the word has the corpus's commonest tag) = σ(w × its length + b)."""
-    generator, tags = (
-        np.random.default_rng(settings.seed),
-        np.array([*chain(*content.data["tags"])]),
-    )
-    chosen, tag = (
-        np.random.default_rng(0).permutation(len(tags))[:MAX_WORDS],
-        Counter(tags.tolist()).most_common(1)[0][0],
-    )
+    generator = np.random.default_rng(settings.seed)
+    tags = np.array([*chain(*content.data["tags"])])
+    chosen = np.random.default_rng(0).permutation(len(tags))[:MAX_WORDS]
+    tag = Counter(tags.tolist()).most_common(1)[0][0]
     lengths = np.minimum([*map(len, chain(*content.data["sentences"]))], LONGEST_WORD)
     words = np.column_stack([lengths, tags == tag])[chosen]
     kinds, counts = np.unique(words, axis=0, return_counts=True)
@@ -84,10 +81,8 @@ def descend(reporter: Reporter, content: Content, settings: SurfaceSettings) -> 
     length, label, share = (graph.placeholder(name) for name in ("length", "label", "share"))
     score = w * length + b
     each = (neural.softplus(score) - label * score) * share
-    loss, everything = (
-        neural.total(each),
-        {length: kinds[:, 0], label: kinds[:, 1], share: counts / counts.sum()},
-    )
+    loss = neural.total(each)
+    everything = {length: kinds[:, 0], label: kinds[:, 1], share: counts / counts.sum()}
 
     def path(name: str) -> Path:
         kind, size, multiple = METHODS[name]
@@ -100,13 +95,8 @@ def descend(reporter: Reporter, content: Content, settings: SurfaceSettings) -> 
             return {length: batch[:, 0], label: batch[:, 1], share: np.full(size, 1 / size)}
 
         def measure() -> dict[str, float]:
-            return dict(
-                zip(
-                    ("w", "b", "loss"),
-                    map(float, session.run([w, b, loss], everything)),
-                    strict=True,
-                )
-            )
+            values = map(float, session.run([w, b, loss], everything))
+            return dict(zip(("w", "b", "loss"), values, strict=True))
 
         trainer = neural.Trainer(session, loss, new_optimiser(kind, multiple * settings.rate))
         history = trainer.run(feed_at, N_STEPS, measure=measure)
@@ -117,12 +107,11 @@ def descend(reporter: Reporter, content: Content, settings: SurfaceSettings) -> 
         )
 
     session = neural.Session(graph)
-    session.values = {
-        w: SLOPES[None, :, None],
-        b: BIASES[:, None, None],
-    }  # broadcasting tries them all
+    # Broadcasting tries every pair.
+    session.values = {w: SLOPES[None, :, None], b: BIASES[:, None, None]}
     return Surface(
         tag,
+        words,
         session.run(each, everything).sum(axis=2),
         {name: path(name) for name in FAMILIES[settings.family][1]},
     )

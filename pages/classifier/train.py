@@ -9,25 +9,13 @@ from ui.corpora import sources
 from ui.owner import owner_key
 from ui.view import View
 
-USUAL_TEXTS = {
-    "tagged-vi": "sample-vi",
-    "vtb": "sample-vi",
-    "tagged-zh": "sample-zh",
-    "gsd": "sample-zh",
-    "uner-zh": "sample-zh",
-}
-
 view = View(
     runs.TrainSettings,
     "The classifier lays the vectors of a few words end to end, and predicts the middle word's tag. "
     "Its errors flow back into the vectors too.",
 )
 source, settings, scene = view.corpus(), view.settings, None
-texts = sources.find(
-    settings.texts
-    if sources.holds(settings.texts, "vectors")
-    else USUAL_TEXTS.get(source.id, "sotu")
-)
+texts = settings.texts_for(source)
 sentence, epochs = settings.sentence, settings.epochs or 20
 with view.explaining():
     if settings.look == "tags":

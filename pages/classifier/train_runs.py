@@ -28,6 +28,13 @@ SIZES = (30, 100, 300, 1000)
 N_MOVED = 400
 N_SEEDS = 3
 TWO_TASK_SENTENCES = 2_000
+USUAL_TEXTS = {
+    "tagged-vi": "sample-vi",
+    "vtb": "sample-vi",
+    "tagged-zh": "sample-zh",
+    "gsd": "sample-zh",
+    "uner-zh": "sample-zh",
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,16 @@ class TrainSettings(NetworkSettings):
     )
     texts: str = setting("", "Vectors learned from", pattern=r"[\w-]{0,40}", clears=("run",))
     run: str = setting("", max_length=400)  # the vector lab's settings, as an address
+
+    def texts_for(self, source: sources.Source) -> sources.Source:
+        chosen = sources.holds(self.texts, "vectors")
+        return sources.find(self.texts if chosen else USUAL_TEXTS.get(source.id, "sotu"))
+
+    def vector_settings(self) -> vector_lab.VectorSettings:
+        return vector_lab.VectorSettings.from_address(dict(parse_qsl(self.run)))
+
+    def for_two_tasks(self) -> NetworkSettings:
+        return replace(self.part(NetworkSettings), sentences=self.sentences or TWO_TASK_SENTENCES)
 
 
 @dataclass(frozen=True)
@@ -173,7 +190,6 @@ def compare_tasks(
     reporter: Reporter, first: Content, second: Content, settings: NetworkSettings
 ) -> dict[str, dict[str, list[float]]]:
     """For each tag column, "alone" and "together": the headline score under each seed so far."""
-    settings = replace(settings, sentences=settings.sentences or TWO_TASK_SENTENCES)
     splits = {
         str(content.picked["tag_column"]): settings.split(content) for content in (first, second)
     }
@@ -206,9 +222,7 @@ def compare_tasks(
 
 
 def learned_vectors(texts: sources.Source, settings: TrainSettings) -> Run[vector_lab.Training]:
-    return vector_lab.training(
-        texts, vector_lab.VectorSettings.from_address(dict(parse_qsl(settings.run)))
-    )
+    return vector_lab.training(texts, settings.vector_settings())
 
 
 def trained(source: sources.Source, texts: sources.Source, settings: TrainSettings) -> Run[Trained]:
@@ -228,9 +242,7 @@ def retraining(
     )
 
 
-def two_tasks(
-    source: sources.Source, content: Content, settings: TrainSettings
-) -> Run[dict[str, dict[str, list[float]]]]:
+def second_column(content: Content) -> str:
     others = [
         name
         for name in content.picked.get("tag_columns", ())
@@ -240,7 +252,11 @@ def two_tasks(
         raise InputError(
             "Two tasks need a corpus with two tag columns, such as the English sample or a treebank."
         )
-    return Run(
-        compare_tasks,
-        (source.content(), source.content(others[-1]), settings.part(NetworkSettings)),
-    )
+    return others[-1]
+
+
+def two_tasks(
+    source: sources.Source, content: Content, settings: TrainSettings
+) -> Run[dict[str, dict[str, list[float]]]]:
+    second = source.content(second_column(content))
+    return Run(compare_tasks, (source.content(), second, settings.for_two_tasks()))

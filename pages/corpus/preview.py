@@ -14,6 +14,7 @@ from pages.corpus.preview_scenes import points_scene, statistics_scene, tags_sce
 from ui.corpora.content import Content
 from ui.corpora.sources import Source
 from ui.escape import for_html
+from ui.tables import show_table
 from ui.view import View, notice
 
 FIRST_DOCUMENTS, FIRST_WORDS, FIRST_ROWS = 4, 45, 200
@@ -31,7 +32,7 @@ def show(view: View[Any], source: Source, content: Content) -> None:
     else:
         _show_table(view, content)
     if source.kind == "pairs":
-        st.dataframe(pd.DataFrame(content.data).head(FIRST_ROWS))
+        show_table(pd.DataFrame(content.data).head(FIRST_ROWS), "first-rows")
     if source.credit:
         st.html(f'<span class="remark">{for_html(source.credit)}</span>')
 
@@ -90,7 +91,7 @@ def _show_table(view: View[Any], content: Content) -> None:
         _facts({"items": len(data["classes"])} | sizes, content.notes)
         table = pd.DataFrame({name: labels[:FIRST_ROWS] for name, labels in data.items()})
     st.caption(f"The first {len(table)} rows.")
-    st.dataframe(table, height=220)
+    show_table(table, "first-rows", 220)
 
 
 def _facts(facts: Mapping[str, object], notes: Any) -> None:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.corpus import Corpus
+from engine import InputError
+from engine.corpus import Corpus, tokenize
 from engine.language import NGramModel
 from pages.language_models.runs import MAX_TOKENS
 from ui.corpora import sources
@@ -37,6 +38,14 @@ class Counted:
     model: NGramModel
     language: str
     example: list[str]
+
+    def sentences(self, settings: GramSettings) -> list[list[str]]:
+        """The two to compare. The second is by default the first with its last word in front."""
+        words = tokenize(settings.first, self.language) or self.example
+        other = tokenize(settings.second, self.language) or [words[-1], *words[:-1]]
+        if max(len(words), len(other)) > MAX_WORDS:
+            raise InputError(f"A sentence may have up to {MAX_WORDS} words here.")
+        return [words, other]
 
 
 def count(reporter: Reporter, corpus: Corpus, order: int, smoothing: str, k: float) -> Counted:

@@ -1,7 +1,5 @@
 """The chain rule with counts behind each factor."""
 
-from engine import InputError
-from engine.corpus import tokenize
 from pages.language_models import ngram_runs as runs
 from pages.language_models.ngram_scene import ngram_scene
 from ui.view import View
@@ -12,18 +10,12 @@ view = View(
     "looks back only n − 1 words, and counts.",
 )
 source, settings, scene = view.corpus(), view.settings, None
-counted, first, second = (
-    view.result(runs.counted(source, settings)),
-    settings.first,
-    settings.second,
-)
+counted = view.result(runs.counted(source, settings))
+first, second = settings.first, settings.second
 with view.explaining():
     if counted:
-        words = tokenize(first, counted.language) or counted.example
-        other = tokenize(second, counted.language) or [words[-1], *words[:-1]]
+        words, other = counted.sentences(settings)
         first, second = first or " ".join(words), second or " ".join(other)
-        if max(len(words), len(other)) > runs.MAX_WORDS:
-            raise InputError(f"A sentence may have up to {runs.MAX_WORDS} words here.")
         scene = ngram_scene(counted.model, [words, other], settings.seed)
 view.controls(
     {"first": 2.6, "second": 2.6, "smoothing": 3, "order": 1.6},

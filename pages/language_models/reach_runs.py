@@ -16,7 +16,7 @@ from ui.jobs.run import Run
 from ui.jobs.worker import Reporter
 from ui.settings import Settings, seed_setting, setting
 
-RECALL_STEPS, CLIPPED_STEPS = 450, 200
+RECALL_STEPS, CLIPPED_STEPS, N_NUMBERS = 450, 200, 2000
 N_EXAMPLES, LONGEST_EXAMPLE = 12, 12
 
 
@@ -64,9 +64,8 @@ class Settled:
     words: list[str]
     tags: list[str]
     position: int
-    chances: dict[
-        str, Array
-    ]  # for each tagger: a row for each length read, and a column for each tag
+    # For each tagger: a row for each length read, and a column for each tag.
+    chances: dict[str, Array]
     names: list[str]  # of the tags
 
 
@@ -93,23 +92,26 @@ def learn_to_recall(
     return found
 
 
+def speller(rate: float, clip: float, seed: int) -> RecurrentModel:
+    return RecurrentModel(
+        "irnn",
+        unit="character",
+        hidden_size=48,
+        steps=CLIPPED_STEPS,
+        optimiser="sgd",
+        learning_rate=rate,
+        clip=clip,
+        random_state=seed,
+    )
+
+
 def train_with_and_without_clipping(
     reporter: Reporter, rate: float, clip: float, seed: int
 ) -> dict[str, History]:
     """An IRNN learns to spell number words by SGD. An infinite threshold records the norms and clips none."""
-    texts, found = number_pairs("en", "en", 2000)[0], {}
+    texts, found = number_pairs("en", "en", N_NUMBERS)[0], {}
     for name, threshold in (("Not clipped", np.inf), ("Clipped", clip)):
-        model = RecurrentModel(
-            "irnn",
-            unit="character",
-            hidden_size=48,
-            steps=CLIPPED_STEPS,
-            optimiser="sgd",
-            learning_rate=rate,
-            clip=threshold,
-            random_state=seed,
-        )
-        found[name] = model.fit(texts, callback=reporter).history_
+        found[name] = speller(rate, threshold, seed).fit(texts, callback=reporter).history_
     return found
 
 

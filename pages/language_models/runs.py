@@ -79,6 +79,7 @@ class Texts:
     language: str
     training: list[Sequence[str]]
     held_out: list[Sequence[str]]
+    longest: int  # longer ones were cut
 
 
 @dataclass(frozen=True)
@@ -110,15 +111,17 @@ def split_texts(reporter: Reporter, corpus: Corpus, unit: str) -> Texts:
     texts = [texts[t] for t in np.random.default_rng(0).permutation(len(texts))]
     ends = np.cumsum([*map(len, texts)])
     held = max(int(np.searchsorted(ends, min(HELD_OUT_TOKENS, ends[-1] / 10))), 1)
-    return Texts(
-        unit, corpus.language, texts[held : np.searchsorted(ends, MAX_TOKENS) + 1], texts[:held]
-    )
+    training = texts[held : np.searchsorted(ends, MAX_TOKENS) + 1]
+    return Texts(unit, corpus.language, training, texts[:held], size)
+
+
+def counter(unit: str) -> NGramModel:
+    return NGramModel(ORDERS[unit], unit=unit, max_vocabulary=MAX_VOCABULARY)
 
 
 def count_ngrams(reporter: Reporter, texts: Texts) -> float:
     """The held-out perplexity."""
-    model = NGramModel(ORDERS[texts.unit], unit=texts.unit, max_vocabulary=MAX_VOCABULARY)
-    return model.fit(texts.training, callback=reporter).perplexity(texts.held_out)
+    return counter(texts.unit).fit(texts.training, callback=reporter).perplexity(texts.held_out)
 
 
 def train(reporter: Reporter, texts: Texts, settings: ModelSettings) -> Writer:
@@ -167,18 +170,18 @@ def _sample(writer: Writer, seed: int) -> str:
     return " ¶ ".join(texts)
 
 
-def _texts(source: sources.Source, settings: ModelSettings) -> Run[Texts]:
+def texts_of(source: sources.Source, settings: ModelSettings) -> Run[Texts]:
     return Run(split_texts, (source.corpus(), settings.unit))
 
 
 def writer(source: sources.Source, settings: ModelSettings) -> Run[Writer]:
     return Run(
-        train, (_texts(source, settings), settings.part(ModelSettings)), resumes=True, late=True
+        train, (texts_of(source, settings), settings.part(ModelSettings)), resumes=True, late=True
     )
 
 
 def baseline(source: sources.Source, settings: ModelSettings) -> Run[float]:
-    return Run(count_ngrams, (_texts(source, settings),), late=True)
+    return Run(count_ngrams, (texts_of(source, settings),), late=True)
 
 
 def default_runs() -> list[Run[Any]]:

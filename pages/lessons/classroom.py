@@ -4,8 +4,8 @@ import segno
 import streamlit as st
 
 from ui.escape import for_html
-from ui.exports import to_csv
-from ui.lessons.answers import class_table
+from ui.lessons.answers import handed_in
+from ui.lessons.widgets import show_hand_ins
 from ui.sharing.classroom import base_path, classroom, network_origins, visitor_is_lecturer
 from ui.sharing.gate import PARAMETER
 
@@ -48,16 +48,10 @@ left.html(f'<img src="{picture}" alt="A QR code of the link" style="width:100%;m
 
 @st.fragment(run_every=5)
 def show_work() -> None:
-    table, damaged = class_table()
-    st.html(
-        f"<b>{len(table)} handed in</b>"
-        + f" Files that are damaged on the disk: {damaged}." * bool(damaged)
-    )
-    if len(table):
-        st.dataframe(table, hide_index=True)
-        st.download_button(
-            "Download as CSV", lambda: to_csv(class_table()[0]), "class.csv", on_click="ignore"
-        )
+    hand_ins, damaged = handed_in()
+    show_hand_ins(hand_ins)
+    if damaged:
+        st.html(f"Files that are damaged on the disk: {damaged}.")
 
 
 # Folded, since this screen is often on the projector.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ui.lessons.files import MAX_STEPS
+from ui.lessons.files import MAX_SEED, MAX_STEPS
 from ui.settings import Settings, setting
 
 
@@ -11,5 +11,5 @@ class LessonSettings(Settings):
     lesson: str = setting("annealing", "Lesson", pattern=r"[\w-]{1,40}", clears=("number",))
     number: int = setting(1, "Step of the lesson", low=1, high=MAX_STEPS, widget="switch")
     seed: int = setting(
-        0, "Seed", low=0, high=999, widget="number", help="Another seed is another exercise."
+        0, "Seed", low=0, high=MAX_SEED, widget="number", help="Another seed is another exercise."
     )

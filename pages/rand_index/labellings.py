@@ -46,6 +46,16 @@ class LabelSettings(Settings):
     column: str = setting("", "True classes", per_corpus=True)
     run: str = setting("", max_length=8000, per_corpus=True)  # that lab's settings, as an address
 
+    def by_topics(self, source: Source) -> bool:
+        return source.kind == "documents" and self.method == "topics"
+
+    def topic_settings(self) -> topics.ModelSettings:
+        return topics.ModelSettings.from_address(dict(parse_qsl(self.run)))
+
+    def race(self, source: Source) -> Run[annealing.Race]:
+        query = dict(parse_qsl(self.run))
+        return annealing.race(source, annealing.ClusterSettings.from_address(query))
+
 
 @dataclass(frozen=True)
 class Labelling:
@@ -70,23 +80,22 @@ def labelling(source: Source, settings: LabelSettings) -> Run[Labelling]:
         return Run(typed, (settings.classes, settings.clusters), cheap=True)
     if source.kind == "labels":
         return Run(uploaded, (source.content(),))
-    query = dict(parse_qsl(settings.run))
-    if source.kind == "documents" and settings.method == "topics":
-        found = topics.topics(source, topics.ModelSettings.from_address(query))
+    if settings.by_topics(source):
+        found = topics.topics(source, settings.topic_settings())
         return Run(from_topics, (found, source.corpus(), settings.column))
-    race = annealing.race(source, annealing.ClusterSettings.from_address(query))
+    race = settings.race(source)
     corpus = source.corpus() if source.kind == "documents" else None
     return Run(from_annealing, (race, corpus, settings.column), cheap=race.cheap)
 
 
-def typed(reporter: Reporter, classes: str, clusters: str) -> Labelling:
-    def labels(text: str) -> list[str]:
-        parts = text.replace("，", ",").strip(" ,").split("," if {",", "，"} & set(text) else None)
-        return [part.strip() for part in parts]
+def typed_labels(text: str) -> list[str]:
+    parts = text.replace("，", ",").strip(" ,").split("," if {",", "，"} & set(text) else None)
+    return [part.strip() for part in parts]
 
-    return uploaded(
-        reporter, Content("labels", {"classes": labels(classes), "clusters": labels(clusters)})
-    )
+
+def typed(reporter: Reporter, classes: str, clusters: str) -> Labelling:
+    data = {"classes": typed_labels(classes), "clusters": typed_labels(clusters)}
+    return uploaded(reporter, Content("labels", data))
 
 
 def uploaded(reporter: Reporter, content: Content) -> Labelling:

@@ -3,7 +3,6 @@
 from pages.tagging import bias_runs as runs
 from pages.tagging.automaton_scene import automaton_scene
 from pages.tagging.normaliser_scene import normaliser_scene
-from pages.tagging.runs import typed_words
 from ui import markup
 from ui.escape import for_html
 from ui.view import View
@@ -20,15 +19,9 @@ if settings.look == "sentence":
     disputes, text = view.result(runs.disputes(source)), settings.sentence.strip()
     with view.explaining():
         if disputes:
-            opening = next(iter(disputes.examples))
-            words, gold = disputes.examples.get(text or opening) or (
-                typed_words(text, disputes.language),
-                [],
-            )
-            text, lattices = (
-                text or opening,
-                {n: m.lattice(words) for n, m in disputes.models.items()},
-            )
+            words, gold = disputes.case(text)
+            text = text or " ".join(words)
+            lattices = {name: model.lattice(words) for name, model in disputes.models.items()}
             paths = ({"True": gold} if gold else {}) | {
                 n: own.best_path for n, own in lattices.items()
             }

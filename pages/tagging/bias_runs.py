@@ -6,7 +6,7 @@ from engine.corpus.languages import detect_language
 from engine.tagging.base import Tagger
 from engine.tagging.label_bias import Experiment, rib_or_rob
 from pages.tagging import judge_runs
-from pages.tagging.runs import sentence_setting, tagged_corpus
+from pages.tagging.runs import sentence_setting, tagged_corpus, typed_words
 from ui.corpora import sources
 from ui.jobs.run import Run
 from ui.jobs.worker import Reporter
@@ -64,6 +64,11 @@ class Disputes:
     examples: dict[str, tuple[list[str], list[str]]]  # by their text: words and true tags
     language: str
     n_won: dict[str, int]  # disputed words that each model got right
+
+    def case(self, text: str) -> tuple[list[str], list[str]]:
+        """The words of a typed or offered sentence, and its true tags if they are known."""
+        text = text.strip() or next(iter(self.examples))
+        return self.examples.get(text) or (typed_words(text, self.language), [])
 
 
 def run_experiment(reporter: Reporter, ribs: int, noise: int, seed: int) -> Experiment:

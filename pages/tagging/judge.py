@@ -23,6 +23,9 @@ mine = [each.id for each in offered if each.uploaded and each.kind == "documents
 named = settings.texts, chosen_corpora().get("documents", ""), *mine, source.id
 texts = sources.find(next(name for name in named if sources.holds(name, "documents")))
 if look == "documents":
+    if settings.texts != texts.id:  # so that a link or a script tags the same documents
+        view.state.change({"texts": texts.id})
+        view.state.write_address()
     if tagged := view.result(runs.tagged_texts(texts, source, settings)):
         scene = scenes.text_scene(tagged, model, source.name)
 elif trial := view.result(runs.trial(source, settings)):

@@ -113,7 +113,7 @@ def split_corpus(content: Content, seed: int) -> Split:
     return Split(*(([sentences[s] for s in side], [tags[s] for s in side]) for side in sides))
 
 
-def _untrained(settings: JudgeSettings) -> Iterator[tuple[str, HMM | MEMM | CRF]]:
+def untrained(settings: JudgeSettings) -> Iterator[tuple[str, HMM | MEMM | CRF]]:
     yield "HMM", HMM(smoothing=settings.smoothing)
     groups = [group for group in FEATURE_GROUPS if getattr(settings, group)]
     for kind in (MEMM, CRF):
@@ -136,7 +136,7 @@ def hold_trial(reporter: Reporter, content: Content, settings: JudgeSettings) ->
             reporter.snapshot(lambda: replace(trial, models={}))
         reporter(progress)
 
-    for name, model in _untrained(settings):
+    for name, model in untrained(settings):
         trial.models[name] = model.fit(*split.training, callback=watch)
         trial.predicted[name] = model.predict(trial.sentences)
         trial.scores[name] = evaluate(*split.test, trial.predicted[name], split.training[0])
@@ -151,7 +151,7 @@ def grow_training(
     curves = {trial.n_training: {name: headline(score) for name, score in trial.scores.items()}}
     for size in sorted({max(round(share * trial.n_training), 1) for share in SIZES} - {*curves}):
         point, training = {}, [side[:size] for side in split.training]
-        for name, model in _untrained(settings):
+        for name, model in untrained(settings):
             predicted = model.fit(*training, callback=reporter).predict(trial.sentences)
             point[name] = headline(evaluate(*split.test, predicted))
         curves[size] = point
@@ -184,7 +184,7 @@ def tag_texts(
     reporter: Reporter, corpus: Corpus, content: Content, settings: JudgeSettings, name: str
 ) -> TaggedTexts:
     """Nothing is tested here, so the model trains on every sentence."""
-    model = dict(_untrained(settings))[name]
+    model = dict(untrained(settings))[name]
     model.fit(content.data["sentences"], content.data["tags"], callback=reporter)
     tags = model.predict(corpus, callback=reporter)
     reporter.begin("Writing CoNLL-U")

@@ -14,8 +14,7 @@ source, settings = view.corpus(), view.settings
 taggers, scene, words, path = view.result(runs.taggers(source)), None, [], []
 with view.explaining():
     if taggers:
-        opening = next(iter(taggers.traps.values()), taggers.example)
-        words = taggers.words_of(settings.sentence, opening)
+        words = taggers.words_of(settings.sentence, taggers.trap)
         lattice = taggers.models[settings.model].lattice(words)
         path = (
             runs.typed_path(lattice, settings.path) if settings.path.strip() else rival_of(lattice)

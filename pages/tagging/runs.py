@@ -138,6 +138,10 @@ class Taggers:
     example: list[str]  # a sentence to open on
     traps: dict[str, list[str]]  # for some models, a sentence on which greedy decoding fails
 
+    @property
+    def trap(self) -> list[str]:
+        return next(iter(self.traps.values()), self.example)
+
     def words_of(self, sentence: str, otherwise: list[str]) -> list[str]:
         """A sentence that the page offered keeps the corpus's own word boundaries."""
         if not sentence.strip():

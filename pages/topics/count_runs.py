@@ -50,6 +50,7 @@ class Sweep:
     n_training: int
     n_test: int
     n_documents: int
+    model: LDA  # not fitted; the sweep varies its size and seed
 
 
 class Rerun(NamedTuple):
@@ -75,11 +76,11 @@ def sweep_sizes(
         raise InputError("This needs at least two documents: one is held out.")
     documents = [corpus.words(document) for document in order.tolist()]
     n_test = max(round(HELD_OUT * len(documents)), 1)
-    sweep = Sweep(sizes, [], len(documents) - n_test, n_test, len(corpus))
     share = corpus.lengths[order].sum() / corpus.n_words
     model = runs.new_model(corpus, settings)
     model.stop_words = [*model.stop_words, *corpus.stop_words]
     model.min_count = max(round(share * corpus.min_count), min(corpus.min_count, 2))
+    sweep = Sweep(sizes, [], len(documents) - n_test, n_test, len(corpus), model)
 
     def judge(fitted: LDA) -> Trial:
         topics = fitted.top_words()
@@ -101,16 +102,12 @@ def rerun_seeds(
     n_seeds: int,
 ) -> list[Rerun]:
     def judge(fitted: LDA) -> tuple[Array, list[list[str]]]:
-        (partners, shared), words = (
-            match_topics(topics.model.topic_word_, fitted.topic_word_),
-            fitted.top_words(8),
-        )
+        partners, shared = match_topics(topics.model.topic_word_, fitted.topic_word_)
+        words = fitted.top_words(8)
         return shared, [words[partner] for partner in partners]
 
-    reruns, grid = (
-        list[Rerun](),
-        {"random_state": range(settings.seed + 1, settings.seed + n_seeds)},
-    )
+    reruns: list[Rerun] = []
+    grid = {"random_state": range(settings.seed + 1, settings.seed + n_seeds)}
     for changed, found in sweeps.sweep(
         runs.new_model(corpus, settings), corpus, grid, judge, callback=reporter
     ):

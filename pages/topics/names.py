@@ -30,6 +30,10 @@ class Match(NamedTuple):
     doubtful: bool
 
 
+def path_of(corpus_id: str, key: str) -> Path:
+    return store.notes_path(corpus_id, key, "topic-names")
+
+
 def load(path: Path) -> list[Name]:
     return [Name(**fields) for fields in store.read_notes(path) or []]
 
@@ -41,9 +45,19 @@ def rename(path: Path, words: Words, text: str, before: Match | None) -> None:
     """
     names, text = load(path), " ".join(text.split())
     replaced = before.name if before and not before.doubtful else None
-    names = [name for name in names if name != replaced and name.words != words] + [
-        Name(text, words)
-    ]
+    others = [name for name in names if name != replaced and name.words != words]
+    _keep(path, [*others, Name(text, words)])
+
+
+def add(path: Path, more: Sequence[Name]) -> None:
+    """A topic that has a name here keeps it."""
+    names = load(path)
+    named = [name.words for name in names]
+    if new := [name for name in more if name.words not in named]:
+        _keep(path, names + new)
+
+
+def _keep(path: Path, names: Sequence[Name]) -> None:
     if len(names) > MAX_NAMES:
         raise InputError(f"A corpus can have {MAX_NAMES} topic names, over all its runs.")
     store.write_notes(path, [asdict(name) for name in names])

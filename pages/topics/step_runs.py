@@ -35,10 +35,14 @@ class StepSettings(ModelSettings):
     document: int = document_setting("page")
 
 
+def tiny_documents(text: str) -> list[list[str]]:
+    return [words for part in text.replace("；", ";").split(";") if (words := tokenize(part))]
+
+
 def fit_tiny(
     reporter: Reporter, text: str, k: int, sweeps: int, alpha: float, beta: float, seed: int
 ) -> LDA:
-    documents = [words for part in text.replace("；", ";").split(";") if (words := tokenize(part))]
+    documents = tiny_documents(text)
     if (count := sum(map(len, documents))) > MAX_WORDS:
         raise InputError(
             f"That is {count} words. A tiny corpus has up to {MAX_WORDS}; train on more as a corpus."

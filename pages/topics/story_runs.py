@@ -53,6 +53,11 @@ class StorySettings(Settings):
     def betas(self) -> list[float]:
         return _numbers("β", self.beta)
 
+    def sampler(self) -> LDA:
+        """It gets the priors' means only, so that nothing tells it which topic is which."""
+        alpha, beta = float(np.mean(self.alphas)), float(np.mean(self.betas))
+        return LDA(len(self.alphas), alpha=alpha, beta=beta, random_state=self.seed)
+
     def planted(self, scale: float = 1, n_documents: int | None = None) -> Planted:
         """`scale` multiplies α."""
         vocabulary = list(dict.fromkeys(self.words.replace(",", " ").split()))
@@ -97,15 +102,7 @@ def _numbers(name: str, text: str) -> list[float]:
 
 
 def fit_back(reporter: Reporter, settings: StorySettings) -> Recovery:
-    """The sampler gets the priors' means only, so that nothing tells it which topic is which."""
-    planted, seen = settings.planted(), {}
-    priors = {"alpha": float(np.mean(settings.alphas)), "beta": float(np.mean(settings.betas))}
-    model = LDA(
-        len(planted.topic_word),
-        alpha=priors["alpha"],
-        beta=priors["beta"],
-        random_state=settings.seed,
-    )
+    planted, model, seen = settings.planted(), settings.sampler(), {}
 
     def watch(progress: Progress) -> None:
         reporter(progress)

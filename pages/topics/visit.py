@@ -7,7 +7,6 @@ import streamlit as st
 
 from pages.topics import names, runs
 from pages.topics.reading import TopicReading
-from ui.corpora import store
 from ui.owner import owner_key
 from ui.view import View
 
@@ -16,7 +15,7 @@ class Visit:
     def __init__(self, view: View[Any]) -> None:
         self.view, self.source = view, view.corpus()
         self.run = runs.topics(self.source, view.settings)
-        self._path, given = store.notes_path(self.source.id, owner_key(), "topic-names"), []
+        self._path, given = names.path_of(self.source.id, owner_key()), []
         with view.explaining():
             given = names.load(self._path)
         topics = view.result(self.run)

@@ -58,9 +58,13 @@ def count_corpus(reporter: Reporter, corpus: Corpus, settings: CountSettings) ->
     return _count(reporter, corpus, corpus.min_count, corpus.content_words(SHOWN_WORDS), settings)
 
 
-def count_typed(reporter: Reporter, settings: CountSettings) -> Counted:
+def typed_sentences(text: str) -> list[list[str]]:
     """Signs count as words here, as they do in the textbook example."""
-    sentences = [[word.lower() for word in sentence] for sentence in split_sentences(settings.text)]
+    return [[word.lower() for word in sentence] for sentence in split_sentences(text)]
+
+
+def count_typed(reporter: Reporter, settings: CountSettings) -> Counted:
+    sentences = typed_sentences(settings.text)
     if not sentences:
         raise InputError("Type a few sentences.")
     return _count(reporter, sentences, 1, [], settings)

@@ -19,6 +19,12 @@ MODELS = {
     "cbow": ("CBOW, window 5", TrainingSettings(architecture="cbow")),
     "svd": ("Counts: PPMI and SVD", None),
 }
+# For each mode: the settings that hold its words, and the words that it opens on.
+WORDS = {
+    "analogy": {"a": "france", "b": "french", "c": "spain"},
+    "axis": {"a": "war", "b": "peace"},
+    "compare": {"word": "soviet"},
+}
 _ID = r"\w{0,40}"  # a key of MODELS, or the token of an upload
 
 
@@ -43,6 +49,24 @@ class DirectionSettings(Settings):
         pattern=_ID,
         help="Upload rated pairs or analogies on the Corpus page, as a word test.",
     )
+
+    def model_names(self) -> list[str]:
+        names = (self.model, self.other) if self.mode == "compare" else (self.model,)
+        return [name if name in MODELS or _is_imported(name) else "skipgram" for name in names]
+
+    def words(self, training: Training) -> dict[str, tuple[str, str]]:
+        """For each of the mode's settings: its word, and one that the model knows."""
+        usual = list(WORDS[self.mode].values())
+        if not set(usual) <= set(training.vocabulary):
+            usual = [*training.landmarks, *training.vocabulary[:3] * 3]
+        return {
+            name: (getattr(self, name) or word, word)
+            for name, word in zip(WORDS[self.mode], usual, strict=False)
+        }
+
+
+def _is_imported(name: str) -> bool:
+    return sources.holds(name, "vectors") and sources.find(name).kind == "vectors"
 
 
 def model_run(source: sources.Source, name: str) -> Run[Training]:

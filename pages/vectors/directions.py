@@ -3,17 +3,10 @@
 from engine import InputError
 from pages.vectors import direction_scenes as scenes
 from pages.vectors.asking import known_word
-from pages.vectors.direction_runs import MODELS, DirectionSettings, model_run, scored
+from pages.vectors.direction_runs import MODELS, WORDS, DirectionSettings, model_run, scored
 from ui.corpora import sources
 from ui.owner import owner_key
 from ui.view import View
-
-OPENING_WORDS = {
-    "analogy": ["france", "french", "spain"],
-    "axis": ["war", "peace"],
-    "compare": ["soviet"],
-}
-FIELDS = {"analogy": ["a", "b", "c"], "axis": ["a", "b"], "compare": ["word"]}
 
 view = View(
     DirectionSettings,
@@ -21,28 +14,20 @@ view = View(
     "Comparing models shows how much to believe.",
 )
 source, settings, scene = view.corpus(), view.settings, None
-fields, comparing = FIELDS[settings.mode], settings.mode == "compare"
+fields, comparing = WORDS[settings.mode], settings.mode == "compare"
 linked = (settings.model, settings.other, settings.test)
 models = {key: title for key, (title, _) in MODELS.items()} | sources.uploads(
     "vectors", owner_key(), linked
 )
 tests = {"": "No test"} | sources.uploads("tests", owner_key(), linked)
-names = [
-    name if name in models else "skipgram"
-    for name in (settings.model, settings.other)[: 1 + comparing]
-]
+names = settings.model_names()
 model_runs = [model_run(source, name) for name in names]
 trained = [training for run in model_runs if (training := view.result(run))]
 typed = {field: getattr(settings, field) for field in fields}
 if len(trained) == len(names):
-    model, usual = trained[0].model(), OPENING_WORDS[settings.mode]
-    if not all(word in model for word in usual):
-        usual = [*trained[0].landmarks, *trained[0].vocabulary * 3][: len(fields)]
-    typed = {field: typed[field] or word for field, word in zip(fields, usual, strict=True)}
-    words = [
-        known_word(view, model, typed[field], word)
-        for field, word in zip(fields, usual, strict=True)
-    ]
+    model, chosen = trained[0].model(), settings.words(trained[0])
+    typed = {field: word for field, (word, _) in chosen.items()}
+    words = [known_word(view, model, word, usual) for word, usual in chosen.values()]
     try:
         if comparing:
             testing = settings.test in tests.keys() - {""} and all(

@@ -183,9 +183,12 @@ def training(source: sources.Source, settings: TrainingSettings) -> Run[Training
     return Run(train_vectors, (source.corpus(), settings.part(TrainingSettings)))
 
 
+def counter(corpus: Corpus) -> CountVectors:
+    return CountVectors(vector_size=TrainingSettings.size, min_count=corpus.min_count)
+
+
 def count_vectors(reporter: Reporter, corpus: Corpus) -> Training:
-    model = CountVectors(vector_size=TrainingSettings.size, min_count=corpus.min_count)
-    model.fit(corpus, callback=reporter)
+    model = counter(corpus).fit(corpus, callback=reporter)
     landmarks = [word for word in corpus.content_words(400) if word in model]
     return Training(model.vocabulary_, [Moment(1, model.vectors_)], landmarks, model.counts_)
 

@@ -5,10 +5,9 @@ import pytest
 
 from engine import InputError
 from tests.app.checking import check
-from ui.jobs.results import Results
-from ui.jobs.worker import Reporter, compute
 from ui.lessons import files
-from ui.lessons.answers import Notebook, class_table
+from ui.lessons.answers import Notebook, class_table, handed_in
+from ui.lessons.marking import Answer, pose
 from ui.lessons.problems import Problem, exercises, read_number
 from ui.places import APP
 from ui.routes import LABS
@@ -30,14 +29,11 @@ def by_hand(worked):
 
 @pytest.mark.parametrize("name", files.built_in())
 @pytest.mark.parametrize("seed", [0, 1])
-def test_each_step_is_posed_and_its_worked_answer_is_marked_right(home, name, seed):
+def test_each_step_is_posed_and_its_worked_answer_is_marked_right(result, name, seed):
     lesson, questions = files.built_in()[name], set()
     assert 5 <= len(lesson.steps) <= 8
     for step in lesson.steps:
-        exercise = exercises()[step.exercise][1]
-        settings = step.settings.changed({"seed": seed})
-        result = exercise.run and compute(exercise.run(settings), Results(home), Reporter())
-        problem = exercise.pose(settings, result, step.pick + seed)
+        problem = pose(step, seed, result)
         assert not check(problem.scene.frozen(problem.before, "")).tracks
         assert problem.before <= problem.after < max(len(problem.scene.labels), 1)
         assert problem.is_right(problem.written_answer)
@@ -81,16 +77,17 @@ def test_a_mistake_in_a_lesson_is_reported_with_its_place(old, new, message):
 def test_the_first_answer_counts_and_only_what_is_handed_in_is_listed():
     assert {read_number(text) for text in ("0.25", " 0,25", "1/4", "25 %", "2.5e−1")} == {0.25}
     problem, lesson = Problem(None, 0, 0, "", "How many?", 24, ""), files.built_in()["rand-index"]
-    mine, theirs = (Notebook(key, "rand-index", 0) for key in "ab")
+    mine, theirs = Notebook("a"), Notebook("b")
     for notebook, given in ((mine, "23"), (mine, "24"), (theirs, "24")):
-        notebook.answer(1, problem, given)
+        notebook.add_answers("rand-index", 0, {1: Answer.marked(problem, given)})
     mine.set_name("An")
-    mine.hand_in(lesson)
-    mine.answer(2, problem, "24")
-    assert not mine.is_handed_in
-    assert class_table()[0][["name", "right", "step 1"]].to_numpy().tolist() == [
+    mine.hand_in("rand-index", 0, lesson)
+    assert mine.is_handed_in("rand-index", 0)
+    mine.add_answers("rand-index", 0, {2: Answer.marked(problem, "24")})
+    assert not mine.is_handed_in("rand-index", 0)
+    assert class_table(handed_in()[0])[["name", "right", "step 1"]].to_numpy().tolist() == [
         ["An", 0, "✗ 23 (it is 24)"]
     ]
-    mine.hand_in(lesson)
-    assert class_table()[0]["right"].tolist() == [1]
-    assert Notebook("a", "rand-index", 1).answers == {}
+    mine.hand_in("rand-index", 0, lesson)
+    assert class_table(handed_in()[0])["right"].tolist() == [1]
+    assert mine.answers("rand-index", 1) == {}

@@ -1,6 +1,7 @@
 """A real server and a real browser, for the tests, the benchmarks and the screenshots."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_MS = 400_000  # enough for a first start, when everything compiles
+SHARE = [sys.executable, "-m", "lexiscope", "--share", "--server.address=127.0.0.1"]
 expect.set_options(timeout=30_000)
 
 
@@ -43,7 +45,7 @@ class Server:
         self.environment = os.environ | {"LEXISCOPE_HOME": str(home)} | environment
 
     def __enter__(self):
-        self.log = tempfile.TemporaryFile()
+        self.log = tempfile.TemporaryFile("a+b")
         self.process = subprocess.Popen(
             self.command,
             cwd=self.folder,
@@ -61,6 +63,17 @@ class Server:
             time.sleep(0.05)
         self.__exit__()
         raise RuntimeError(f"The server did not start:\n{self.output}")
+
+    def read_codes(self):
+        """Of a shared server: the class's `code` and the lecturer's `key`."""
+        for _ in range(600):
+            self.log.seek(0)
+            printed = self.log.read().decode()
+            if len(found := re.findall(r"join=(\S+)\s", printed)) == 2:
+                self.code, self.key = found
+                return
+            time.sleep(0.05)
+        raise RuntimeError(f"The server printed no links:\n{printed}")
 
     def __exit__(self, *_):
         self.process.terminate()

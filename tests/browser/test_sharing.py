@@ -1,24 +1,18 @@
 """A shared server, bound to loopback here."""
 
 import csv
-import re
-import sys
 from http.client import HTTPConnection
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import Server, Visitor
-
-SHARE = [sys.executable, "-m", "lexiscope", "--share", "--server.address=127.0.0.1"]
+from tests.browser.driving import SHARE, Server, Visitor
 
 
 @pytest.fixture
 def shared(browser, home):
     with Server(home, SHARE) as server:
-        ask(server, "/")
-        server.log.seek(0)
-        server.code, server.key = re.findall(r"join=(\S+)", server.log.read().decode())
+        server.read_codes()
         yield server
     assert "Traceback" not in server.output
 

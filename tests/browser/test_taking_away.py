@@ -1,10 +1,15 @@
 import csv
 import io
+import os
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+
+from tests.browser.driving import ROOT, Server
 
 
 def saved(visitor, form):
@@ -45,3 +50,55 @@ def test_presenting_enlarges_the_stage_and_clicks_still_land(server, visit):
     assert player["y"] + player["height"] <= 768
     expect(visitor.click_mark("cell", "HMM.2.7").panel).to_contain_text("“expected” as NOUN")
     expect(visitor.press("Leave").page.get_by_text("Try this")).to_be_visible()
+
+
+def test_the_script_in_the_window_prints_the_numbers_on_the_page(server, visit):
+    visitor = visit(server, "annealing?seed=3")
+    costs = [row.split()[-1] for row in visitor.panel.locator("tbody tr").all_inner_texts()]
+    visitor.page.get_by_label("Save", exact=True).select_option("py")
+    expect(visitor.page.get_by_role("dialog")).to_contain_text("AnnealedKMeans(")
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("dialog").get_by_text("Download").click()
+    assert download.value.suggested_filename == "annealing_race.py"
+    printed = subprocess.check_output(
+        [sys.executable, download.value.path()],
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        text=True,
+    )
+    found = [float(line.split()[-1]) for line in printed.splitlines()]
+    assert found == pytest.approx([*map(float, costs)], rel=0.005)
+
+
+def test_saved_work_is_replayed_on_another_machine_and_marked_there(server, visit, tmp_path):
+    student = visit(server, "corpus").upload(
+        "pets.txt", b"cats purr and nap\ndogs bark and dig\n" * 20
+    )
+    student.go_to("Topics").type("Name this topic", "<b>Mèo")
+    student.open("lessons?lesson=viterbi").type("Your prediction", "0.0384")
+    student.go_to("Save my answers").type("Your name", "=An")
+    student.page.get_by_text("Include the uploaded corpora").click()
+    with student.settle().page.expect_download() as download:
+        student.page.get_by_role("button", name="Save my work").click()
+    file = download.value.path().read_bytes()
+
+    with Server(tmp_path) as elsewhere:
+        again = visit(elsewhere, "work").upload("work.lexiscope", file)
+        expect(again.notices).to_contain_text("The results are the same in 1 of 1 view.")
+        expect(again.field("Your name")).to_have_value("=An")
+        expect(again.go_to("Topics: What is").field("Name this topic")).to_have_value("<b>Mèo")
+        expect(again.open("lessons?lesson=viterbi").panel).to_contain_text("Right: 0.0384")
+
+        lecturer = visit(elsewhere, "work-marking")
+        files = {"an.lexiscope": file, "essay.txt": b"an essay"}
+        lecturer.page.locator("input[type=file]").set_input_files(
+            [
+                {"name": name, "mimeType": "text/plain", "buffer": data}
+                for name, data in files.items()
+            ]
+        )
+        expect(lecturer.notices).to_contain_text("essay.txt is damaged or is not a file of saved")
+        expect(lecturer.page.get_by_text("1 handed in")).to_be_visible()
+        with lecturer.settle().page.expect_download() as download:
+            lecturer.page.get_by_text("Download as CSV", exact=True).click()
+    (row,) = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert (row["name"], row["right"], row["step 1"]) == ("'=An", "1", "✓ 0.0384")

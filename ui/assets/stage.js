@@ -89,6 +89,8 @@ class Stage {
 
   async update(data, setTriggerValue) {
     this.send = (changes) => setTriggerValue("changes", { ...changes, at: this.step });
+    this.askForScript = () => setTriggerValue("script", true);
+    this.part("save").options[4].hidden = !data.has_script;
     await plotlyLoaded;
     if (this.closed) return;
     const colours = {};
@@ -260,6 +262,7 @@ class Stage {
   async save(menu) {
     const [form, layout] = [menu.value, structuredClone(this.scene.figure.layout)];
     menu.value = "";
+    if (form === "py") return this.askForScript();
     if (form === "csv") return download(asCsv(this.tables()), form);
     const svg = await pictureOf(this.root, layout);
     download(form === "png" ? await asPng(svg) : svg, form);

@@ -49,7 +49,7 @@ class Record:
 def begin(name: str, key: str, kind: str, files: Sequence[NamedBytes]) -> Record:
     """Keep the files as they came, so that they can be read again with other options."""
     _make_room(size := sum(len(file.data) for file in files))
-    _check_share(key, size)
+    _check_share(_hash(key.encode()), size)
     record = Record(secrets.token_hex(16), name, _hash(key.encode()), kind, [f.name for f in files])
     _folder(record.token).mkdir(parents=True, mode=0o700)
     for number, file in enumerate(files):
@@ -70,6 +70,8 @@ def commit(record: Record, content: Content) -> Record:
     text = json.dumps(vars(content), ensure_ascii=False).encode("utf-8", "surrogatepass")
     packed, record = gzip.compress(text, compresslevel=1), replace(record, digest=_hash(text))
     _make_room(len(packed))
+    if not record.file_names:  # a copy counts by its content
+        _check_share(record.owner, len(packed))
     _write(_content_path(record), packed)
     if current := get(record.token):  # it may have been renamed or prepared meanwhile
         record = replace(current, kind=record.kind, options=record.options, digest=record.digest)
@@ -101,16 +103,25 @@ def require(token: str) -> Record:
 
 
 def content(token: str) -> Content:
-    return Content(**json.loads(gzip.decompress(_content_path(require(token)).read_bytes())))
+    return Content(**json.loads(content_json(token)))
+
+
+def content_json(token: str) -> bytes:
+    """Its hash is the corpus's digest."""
+    return gzip.decompress(_content_path(require(token)).read_bytes())
 
 
 def owned(key: str) -> list[Record]:
     """Newest first."""
+    return _owned_by(_hash(key.encode()))
+
+
+def _owned_by(owner: str) -> list[Record]:
     records = []
     for path in _folder().glob("*/corpus.json"):
         with suppress(InputError, FileNotFoundError):  # opening it by its link gives the reason
             records.append(get(path.parent.name))
-    mine = [record for record in records if record and record.owned_by(key)]
+    mine = [record for record in records if record and record.owner == owner]
     return sorted(mine, key=lambda record: -record.created)
 
 
@@ -177,14 +188,14 @@ def _make_room(needed: int) -> None:
         )
 
 
-def _check_share(key: str, needed: int) -> None:
+def _check_share(owner: str, needed: int) -> None:
     """On a shared server, no one browser may fill the store."""
     usual = DEFAULT_VISITOR_MB if os.environ.get(SHARE_VARIABLE) else math.inf
     limit = float(os.environ.get("LEXISCOPE_VISITOR_MB") or usual)
     used = sum(
         path.stat().st_size
-        for record in owned(key)
-        for path in _folder(record.token).glob("file-*")
+        for record in _owned_by(owner)
+        for path in _folder(record.token).glob("file-*" if record.file_names else "content-*")
     )
     if used + needed > limit * 2**20:
         raise InputError(

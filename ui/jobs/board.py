@@ -22,15 +22,17 @@ import loky
 from engine import InputError
 from ui import places
 from ui.jobs import worker
+from ui.jobs.process import Process
 from ui.jobs.results import Results
-from ui.jobs.run import Run
+from ui.jobs.run import Run, Unfinished
 from ui.jobs.worker import Channel, Reporter
 
 SERVER = "server"  # the visitor in whose name default runs are computed
-EXPRESS = (
-    "express"  # a slot that takes waiting general jobs, and hands back any that turns out long
-)
+# A slot that takes waiting general jobs, and hands back any that turns out long.
+EXPRESS = "express"
 EXPRESS_SECONDS = 3
+# Pages go first, then short jobs. A map has its PCA stand-in, so it can wait longest.
+NICENESS = {EXPRESS: 3, "general": 6, "map": 14}
 _LOG = logging.getLogger(__name__)
 
 
@@ -95,6 +97,14 @@ class Board:
                 value = worker.compute(run, self.results, Reporter())
                 self.results.remember(run, value, len(pickle.dumps(value, protocol=5)))
             return value
+
+    def finished(self, run: Run[Any]) -> Any:
+        """The result, if it is there or cheap."""
+        if (value := self.results.get(run)) is not None:
+            return value
+        if not run.cheap:
+            raise Unfinished
+        return self.inline(run)
 
     def withdraw(self, visitor: str, keep: Collection[Job] = ()) -> None:
         """The visitor waits only for `keep` now. A job that nobody waits for is stopped."""
@@ -181,7 +191,8 @@ class Board:
             return None
 
     def _serve(self, lane: str) -> None:
-        process, patience = _Process(self._pids), EXPRESS_SECONDS if lane == EXPRESS else math.inf
+        process = Process(self._pids, NICENESS[lane])
+        patience = EXPRESS_SECONDS if lane == EXPRESS else math.inf
         while job := self._take(lane):
             try:
                 process.call(worker.work, job.run, self.results.folder, job.channel, patience)
@@ -205,37 +216,6 @@ class Board:
                 self._idle[lane] += 1
                 self._end(job)
             shutil.rmtree(job.channel.folder, ignore_errors=True)
-
-
-class _Process:
-    """One worker. loky fails every task of a pool whose worker dies, so a pool has just one."""
-
-    def __init__(self, pids: set[int]) -> None:
-        self._pids, self._pid = pids, 0
-        self._pool: loky.ProcessPoolExecutor | None = None
-
-    def call(self, *task: Any) -> None:
-        try:  # a worker that died while idle must not fail the next job
-            pid = self._pool.submit(os.getpid).result() if self._pool else None
-        except loky.BrokenProcessPool:
-            pid = None
-        if pid is None or self._pool is None:
-            # The workers share the cores, so each keeps its BLAS to one.
-            one_thread = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1")
-            # loky takes a worker that grows for a leaking one, and would restart it after loading UMAP.
-            environment = one_thread | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
-            self._pool = loky.ProcessPoolExecutor(
-                1, initializer=worker.start_worker, initargs=(os.getpid(),), env=environment
-            )
-            pid = self._pool.submit(os.getpid).result()
-        self._pids.discard(self._pid)
-        self._pids.add(pid)
-        self._pid = pid
-        try:
-            self._pool.submit(*task).result()
-        except loky.BrokenProcessPool:
-            self._pids.discard(pid)
-            raise
 
 
 _CREATING = threading.Lock()

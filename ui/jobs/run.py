@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import engine
 
@@ -52,6 +52,16 @@ class Run(Generic[T]):
         arguments = [each.key if isinstance(each, Run) else each for each in self.arguments]
         identity = (code_version(self.task.__module__), self.task.__name__, arguments)
         return hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]
+
+
+class Unfinished(Exception):
+    """A result that was asked for is not there yet."""
+
+
+class ResultOf(Protocol):
+    """Gives a run's final result, or raises `Unfinished`."""
+
+    def __call__(self, run: Run[T], /) -> T: ...
 
 
 @cache

@@ -1,6 +1,7 @@
 """How a page waits for a run: with progress, the latest snapshot and Stop."""
 
 import secrets
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,11 +11,12 @@ import streamlit as st
 
 from engine import InputError
 from ui.jobs.board import Job, board
-from ui.jobs.run import Run
+from ui.jobs.run import Run, Unfinished
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 0.15  # a job that ends this soon shows no progress bar
 POLL_SECONDS = 0.4
+GRACE_SECONDS = 8  # after a page is closed: a refresh finds its jobs still running
 
 
 @dataclass
@@ -26,6 +28,18 @@ class _Visitor:
     jobs: dict[str, Job] = field(default_factory=dict)
     snapshots: dict[str, tuple[int, Any]] = field(default_factory=dict)
     stopped: set[str] = field(default_factory=set)
+    connected: bool = False
+
+    def leave(self) -> None:
+        def withdraw() -> None:
+            if not self.connected:
+                self.jobs = {}
+                board().withdraw(self.name)
+
+        self.connected = False
+        timer = threading.Timer(GRACE_SECONDS, withdraw)
+        timer.daemon = True
+        timer.start()
 
     def stop(self, key: str) -> None:
         self.stopped.add(key)
@@ -47,10 +61,18 @@ def _visitor() -> _Visitor:
     return st.session_state.setdefault("visitor", _Visitor())
 
 
+@st.cache_resource(scope="session", on_release=_Visitor.leave, show_spinner=False)
+def _connected_visitor() -> _Visitor:
+    """Streamlit releases this when the browser disconnects."""
+    _visitor().connected = True
+    return _visitor()
+
+
 @contextmanager
 def wanted_by_this_page() -> Iterator[None]:
     """After the page has run, withdraw from each job that it did not ask for."""
     visitor = _visitor()
+    _connected_visitor()
     visitor.asked.clear()
     yield
     for key in {*visitor.jobs, *visitor.snapshots, *visitor.stopped} - visitor.asked:
@@ -61,6 +83,15 @@ def wanted_by_this_page() -> Iterator[None]:
 def is_waiting() -> bool:
     visitor = _visitor()
     return any(not job.ended.is_set() for key, job in visitor.jobs.items() if key in visitor.asked)
+
+
+def finished(run: Run[T]) -> T:
+    """Never a snapshot. Raises `Unfinished` while the run goes on, and `InputError` if it failed."""
+    if run.key not in _visitor().asked:  # its progress is shown once
+        result(run)
+    if (found := board().results.get(run)) is None:
+        raise Unfinished
+    return found
 
 
 def result(run: Run[T], activity: str = "") -> T | None:

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from engine import Progress
 from ui.jobs.results import Results
 from ui.jobs.run import Run
@@ -103,8 +105,10 @@ def work(run: Run[Any], results_folder: Path, channel: Channel, patience: float)
         results.path(run.checkpoint).unlink(missing_ok=True)
 
 
-def start_worker(server_pid: int) -> None:
-    """Leave Ctrl+C to the server, and do not outlive it."""
+def start_worker(server_pid: int, niceness: int) -> None:
+    """Leave Ctrl+C to the server, give way to its pages, and do not outlive it."""
+    with suppress(psutil.Error):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", niceness))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.filterwarnings("ignore", "It diverged")  # the page says so
     # If init is the parent already, the server ended while this process was starting.

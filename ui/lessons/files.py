@@ -12,7 +12,7 @@ from ui import places
 from ui.lessons.problems import exercises
 from ui.settings import Settings
 
-MAX_BYTES, MAX_STEPS, MAX_LOADED = 30_000, 20, 500
+MAX_BYTES, MAX_STEPS, MAX_LOADED, MAX_SEED = 30_000, 20, 500, 999
 LOADED_ID = re.compile(r"[0-9a-f]{32}")
 
 
@@ -52,10 +52,15 @@ def built_in() -> dict[str, Lesson]:
     return {path.stem.partition("-")[2]: parse_lesson(path.read_bytes()) for path in paths}
 
 
+def id_of(content: bytes) -> str:
+    """It cannot be guessed without the file."""
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
 def keep_lesson(content: bytes) -> str:
-    """Returns its id, which cannot be guessed without the file."""
+    """Returns its id."""
     parse_lesson(content)
-    folder, name = places.home() / "lessons", hashlib.sha256(content).hexdigest()[:32]
+    folder, name = places.home() / "lessons", id_of(content)
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder / name).exists() and len(list(folder.iterdir())) >= MAX_LOADED:
         raise InputError(f"This server holds {MAX_LOADED} loaded lessons, which is its limit.")
@@ -66,9 +71,15 @@ def keep_lesson(content: bytes) -> str:
 def find_lesson(name: str) -> Lesson:
     if name in built_in():
         return built_in()[name]
-    if LOADED_ID.fullmatch(name) and (path := places.home() / "lessons" / name).exists():
-        return parse_lesson(path.read_bytes())
+    if text := loaded_text(name):
+        return parse_lesson(text.encode())
     raise InputError("That lesson is not on this server.")
+
+
+def loaded_text(name: str) -> str:
+    """Empty unless a lesson of this id has been loaded."""
+    path = places.home() / "lessons" / name
+    return path.read_bytes().decode() if LOADED_ID.fullmatch(name) and path.exists() else ""
 
 
 def _step(place: str, fields: Any) -> Step:
