@@ -36,6 +36,7 @@ class WireVisitor:
             max_size=None,
             proxy=None,
             compression=None,
+            legacy=True,  # it outlives this method
         )
 
     def close(self):
@@ -44,6 +45,7 @@ class WireVisitor:
 
     def open(self, address):
         self.page, _, self.query = address.partition("?")
+        self._script = ""
         return self._rerun()
 
     def type(self, label, text):
@@ -123,6 +125,7 @@ class WireVisitor:
         request = BackMsg()
         request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.query
         request.rerun_script.fragment_id = fragment
+        request.rerun_script.page_script_hash = self._script
         request.rerun_script.widget_states.widgets.extend(states)
         self.socket.send(request.SerializeToString())
         elements, polling = {}, []
@@ -134,6 +137,8 @@ class WireVisitor:
                     elements, polling = {}, []
                 case "delta" if message.delta.HasField("new_element"):
                     elements[tuple(message.metadata.delta_path)] = message.delta.new_element
+                case "navigation":
+                    self._script = message.navigation.page_script_hash
                 case "auto_rerun":
                     polling.append((message.auto_rerun.interval, message.auto_rerun.fragment_id))
                 case "page_info_changed":

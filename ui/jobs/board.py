@@ -32,7 +32,7 @@ SERVER = "server"  # the visitor in whose name default runs are computed
 EXPRESS = "express"
 EXPRESS_SECONDS = 3
 # Pages go first, then short jobs. A map has its PCA stand-in, so it can wait longest.
-NICENESS = {EXPRESS: 3, "general": 6, "map": 14}
+NICENESS = {EXPRESS: 2, "general": 4, "map": 8}
 _LOG = logging.getLogger(__name__)
 
 
