@@ -9,9 +9,18 @@ class InputError(ValueError):
     """The data or a setting cannot be used. The message names the cause."""
 
 
-def check_count(name: str, value: object, minimum: int = 1) -> None:
+def check_count(name: str, value: object, minimum: int = 1, maximum: float = math.inf) -> None:
     if not isinstance(value, Integral) or int(value) < minimum:
         raise InputError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
+    if int(value) > maximum:
+        raise InputError(f"{name} can be at most {maximum:,}, not {int(value):,}.")
+
+
+def check_counts(model: object, *names: str, optional: bool = False) -> None:
+    """Require these settings to be whole numbers from 1 up; `optional` admits None too."""
+    for name in names:
+        if getattr(model, name) is not None or not optional:
+            check_count(name, getattr(model, name))
 
 
 def check_number(name: str, value: object, *, zero: bool = False, below: float = math.inf) -> None:

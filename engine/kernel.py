@@ -97,5 +97,5 @@ def compiled_width(columns: int) -> tuple[int, ...]:
     Numba knows a tuple's length while compiling, so loops over `16 * len(width)` columns are
     unrolled. Each new length costs one compilation; wide rows round up further to have few.
     """
-    blocks = -(-columns // 16)
-    return (0,) * (blocks if blocks <= 8 else -(-blocks // 4) * 4)
+    blocks = math.ceil(columns / 16)
+    return (0,) * (blocks if blocks <= 8 else math.ceil(blocks / 4) * 4)

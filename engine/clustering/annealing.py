@@ -10,7 +10,7 @@ from engine.clustering import metropolis
 from engine.clustering.base import Clusterer
 from engine.clustering.exchange import Exchange
 from engine.clustering.swap import Swap
-from engine.errors import check_choice, check_count, check_number
+from engine.errors import check_choice, check_count, check_counts, check_number
 from engine.kernel import Seed
 from engine.progress import Callback, report
 
@@ -75,10 +75,8 @@ class AnnealedKMeans(Clusterer):
         self.moves_per_temperature_ = self.moves_per_temperature or chain.default_moves()
         if self.n_clusters == 1:
             return self
-        n_temperatures, parts = (
-            self.n_temperatures or chain.default_n_temperatures(),
-            self.steps_per_temperature,
-        )
+        n_temperatures = self.n_temperatures or chain.default_n_temperatures()
+        parts = self.steps_per_temperature
         schedule = metropolis.schedule(
             self.cooling, self.temperature_, self.cooling_rate, n_temperatures
         )
@@ -110,6 +108,4 @@ class AnnealedKMeans(Clusterer):
         check_count("steps_per_temperature", self.steps_per_temperature)
         if self.temperature is not None:
             check_number("temperature", self.temperature, zero=True)
-        for name in ("n_temperatures", "moves_per_temperature"):
-            if getattr(self, name) is not None:
-                check_count(name, getattr(self, name))
+        check_counts(self, "n_temperatures", "moves_per_temperature", optional=True)

@@ -50,9 +50,8 @@ def roll_balls(
     check_count("moves_per_temperature", moves_per_temperature)
     check_number("reach", reach, below=WIDTH)
     starts, temperatures = np.asarray(starts, float), np.asarray(temperatures, float)
-    if not (
-        len(starts) and ((starts >= 0) & (starts <= WIDTH)).all() and (temperatures >= 0).all()
-    ):
+    on_the_curve = (starts >= 0) & (starts <= WIDTH)
+    if not (len(starts) and on_the_curve.all() and (temperatures >= 0).all()):
         raise InputError(f"Balls must start between 0 and {WIDTH:g}, at temperatures of 0 or more.")
     walk = Walk(np.empty((len(temperatures) + 1, len(starts))), *np.empty((4, len(temperatures))))
     walk.positions[0] = starts

@@ -160,13 +160,13 @@ def sample_pairs(
     groups, others = _numbered(same, "first")[0], _numbered(different, "second")[0]
     cells = pd.factorize(groups * (others.max() + 1) + others)[0]
     n_partners = np.bincount(groups)[groups] - np.bincount(cells)[cells]
-    generator, found = np.random.default_rng(random_state), dict[tuple[int, int], None]()
+    generator = np.random.default_rng(random_state)
+    found: dict[tuple[int, int], None] = {}  # a set that keeps its order
     wanted = min(count, n_partners.sum() // 2)
     while len(found) < wanted:
         item = int(generator.choice(len(groups), p=n_partners / n_partners.sum()))
-        partner = int(
-            generator.choice(np.flatnonzero((groups == groups[item]) & (cells != cells[item])))
-        )
+        partners = np.flatnonzero((groups == groups[item]) & (cells != cells[item]))
+        partner = int(generator.choice(partners))
         found[min(item, partner), max(item, partner)] = None
     return list(found)
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from engine.corpus.tokens import Tokens, split_texts
 from engine.errors import InputError
 from engine.kernel import Array
 from engine.progress import Callback
+from engine.ragged import unflattened
 
 PASSAGE_WORDS = 200
 
@@ -88,7 +89,7 @@ class Corpus:
         ids = self.form_words[self.tokens.form_ids[:limit]]
         words = np.array(self.vocabulary, object)[ids[ids >= 0]].tolist()
         ends = np.unique([0, *(ids >= 0).cumsum()[self.tokens.sentence_ends[:limit]], len(words)])
-        return [words[start:end] for start, end in pairwise(ends.tolist())]
+        return unflattened(words, ends)
 
     def of_text(self, text: str) -> "Corpus":
         """A new text as a corpus of one document, under this one's language and preparation."""
@@ -155,9 +156,10 @@ class Corpus:
         """The commonest words that are not stop words, and say something by themselves."""
         stopped = set(self.stop_words)
         ranked = (self.vocabulary[w] for w in np.argsort(-self.word_counts, kind="stable"))
-        return best_names(
-            list(islice((w for w in ranked if w.lower() not in stopped), 20 + 2 * count)), count
+        candidates = islice(
+            (word for word in ranked if word.lower() not in stopped), 20 + 2 * count
         )
+        return best_names(list(candidates), count)
 
     @cached_property
     def digest(self) -> str:

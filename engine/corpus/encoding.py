@@ -10,6 +10,7 @@ import numpy as np
 from engine.corpus.corpus import Corpus
 from engine.errors import InputError, check_count
 from engine.kernel import Array
+from engine.ragged import offsets_of
 
 TokenLists = Iterable[Sequence[str]]
 
@@ -47,7 +48,7 @@ def renumbered(documents: Corpus | TokenLists, vocabulary: Sequence[str]) -> tup
     """Each word's place in a vocabulary, or -1 if it is not there; and the documents' offsets."""
     if isinstance(documents, Corpus):
         words, ids = documents.vocabulary, documents.form_words[documents.tokens.form_ids]
-        ids, offsets = ids[ids >= 0], np.append(0, documents.lengths.cumsum())
+        ids, offsets = ids[ids >= 0], offsets_of(documents.lengths)
     else:
         words, ids, offsets = number_tokens(documents)
     places = {word: place for place, word in enumerate(vocabulary)}

@@ -1,5 +1,6 @@
 """What differs between languages: detection, function words and the spelling of a word."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
 
@@ -48,7 +49,7 @@ _INVISIBLE = {0x2019: "'", 0x00AD: None}
 
 def detect_language(texts: Sequence[str]) -> str:
     """One of `LANGUAGES`, judged on the openings of up to 100 texts spread over the corpus."""
-    chosen = texts[:: -(-len(texts) // _SAMPLE_TEXTS) or 1]
+    chosen = texts[:: math.ceil(len(texts) / _SAMPLE_TEXTS) or 1]
     length = _SAMPLE_CHARACTERS * _SAMPLE_TEXTS // max(len(chosen), 1)
     sample = " ".join(text[:length] for text in chosen).lower()
     words = _WORD.findall(sample)

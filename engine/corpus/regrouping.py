@@ -7,12 +7,13 @@ import numpy as np
 from engine.corpus.languages import normal_word
 from engine.corpus.tokens import Tokens
 from engine.kernel import Array
+from engine.ragged import offsets_of
 
 
 def select_texts(tokens: Tokens, keep: Array) -> Tokens:
     lengths = np.diff(tokens.offsets)
     kept = keep.repeat(lengths)
-    offsets = np.append(0, lengths[keep].cumsum())
+    offsets = offsets_of(lengths[keep])
     return Tokens(
         tokens.forms,
         tokens.form_ids[kept],

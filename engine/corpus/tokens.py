@@ -10,6 +10,7 @@ import regex
 from engine.corpus import scanning, segmenting
 from engine.kernel import Array
 from engine.progress import Callback, report
+from engine.ragged import offsets_of, owners_of
 
 _BATCH_CHARACTERS = 500_000
 _SLOW_BATCH_CHARACTERS = 50_000
@@ -55,7 +56,7 @@ class Tokens:
         return [sentence for sentence in sentences if sentence]
 
     def document_of(self, tokens: Array) -> Array:
-        return np.searchsorted(self.offsets, tokens, side="right") - 1
+        return owners_of(tokens, self.offsets)
 
 
 def split_texts(texts: Sequence[str], language: str, callback: Callback | None = None) -> Tokens:
@@ -67,7 +68,7 @@ def split_texts(texts: Sequence[str], language: str, callback: Callback | None =
         parts.append(_split_batch(texts[first:last], language, numbers))
         report(callback, "Finding the words", last, len(texts))
     form_ids, starts, sentence_ends, lengths = map(np.concatenate, zip(*parts, strict=True))
-    return Tokens(list(numbers), form_ids, starts, sentence_ends, np.append(0, lengths.cumsum()))
+    return Tokens(list(numbers), form_ids, starts, sentence_ends, offsets_of(lengths))
 
 
 def _batches(texts: Sequence[str], limit: int) -> Iterator[tuple[int, int]]:

@@ -58,9 +58,8 @@ class CountVectors(WordVectors):
 
     def reconstruction(self, rank: int, rows: Array, columns: Array) -> Array:
         """These cells of `matrix_`, rebuilt from the first `rank` singular values."""
-        return (self._left[rows, :rank] * self.singular_values_[:rank]) @ self._right[
-            :rank, columns
-        ]
+        scaled = self._left[rows, :rank] * self.singular_values_[:rank]
+        return scaled @ self._right[:rank, columns]
 
 
 def count_in_documents(text: Encoded) -> sparse.csr_array:

@@ -40,15 +40,12 @@ def export_vectors(model: WordVectors, form: str = "text") -> bytes:
                 "metadata.tsv", "".join(f"{' '.join(w.split())}\n" for w in model.vocabulary_)
             )
         return packed.getvalue()
-    rows = (
-        [line.encode() for line in lines(" ")]
-        if form == "text"
-        else [row.tobytes() + b"\n" for row in vectors]
-    )
-    body = (
-        word.encode() + b" " + row
-        for word, row in zip(_unspaced(model.vocabulary_), rows, strict=True)
-    )
+    if form == "text":
+        rows = [line.encode() for line in lines(" ")]
+    else:
+        rows = [row.tobytes() + b"\n" for row in vectors]
+    words = _unspaced(model.vocabulary_)
+    body = (word.encode() + b" " + row for word, row in zip(words, rows, strict=True))
     return f"{len(vectors)} {vectors.shape[1]}\n".encode() + b"".join(body)
 
 
@@ -106,14 +103,12 @@ def _read_text(file: NamedBytes) -> tuple[list[str], np.ndarray]:
         if line.strip()
     ]
     header = re.fullmatch(r"\s*(\d{1,9})\s+(\d{1,5})\s*", lines[0][1]) if lines else None
-    lines = lines[bool(header) :]
-    if header and int(header[1]) != len(lines):
-        raise InputError(
-            f"{file.name} announces {int(header[1]):,} vectors and has {len(lines):,}."
-        )
-    size = (
-        int(header[2]) if header else len(_FIELD_GAP.split(lines[0][1].strip())) - 1 if lines else 0
-    )
+    if header:
+        lines, count, size = lines[1:], int(header[1]), int(header[2])
+        if count != len(lines):
+            raise InputError(f"{file.name} announces {count:,} vectors and has {len(lines):,}.")
+    else:
+        size = len(_FIELD_GAP.split(lines[0][1].strip())) - 1 if lines else 0
     if not size or not lines:
         raise InputError(f"{file.name} has no vectors: each line should be a word and its numbers.")
     words, rows = [], []

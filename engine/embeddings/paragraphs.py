@@ -7,10 +7,11 @@ from typing import ClassVar, Self
 import numpy as np
 
 from engine.corpus.corpus import Corpus
-from engine.corpus.encoding import TokenLists, encode, number_tokens
+from engine.corpus.encoding import TokenLists, encode, renumbered
 from engine.embeddings.training import WindowModel, in_pieces
 from engine.kernel import Array, aligned_zeros, new_stream
 from engine.progress import Callback
+from engine.ragged import unflattened
 
 
 @dataclass(eq=False)
@@ -43,12 +44,11 @@ class ParagraphVectors(WindowModel):
 
         Its random numbers come from its own words, so the same text always gets the same vector.
         """
-        words, ids, offsets = number_tokens(documents)
-        rows = np.array([self._rows.get(word, -1) for word in words], np.int64)[ids]
+        rows, offsets = renumbered(documents, self.vocabulary_)
         inputs = aligned_zeros(len(self.vocabulary_) + 1, self._inputs.shape[1])
         inputs[:-1] = self._inputs[: len(self.vocabulary_)]
         vectors = np.zeros((len(offsets) - 1, self.vector_size), np.float32)
-        for document, own in enumerate(np.split(rows, offsets[1:-1])):
+        for document, own in enumerate(unflattened(rows, offsets)):
             known = own[own >= 0].astype(np.uint32)
             if len(known):
                 generator = np.random.default_rng(zlib.crc32(known.tobytes()))

@@ -63,12 +63,8 @@ def window_step(
 
     Both matrices are flat. All gradients are taken before any row changes.
     """
-    targets, old, scores, errors = (
-        scratch.targets,
-        scratch.old_outputs,
-        scratch.scores,
-        scratch.errors,
-    )
+    targets, old = scratch.targets, scratch.old_outputs
+    scores, errors = scratch.scores, scratch.errors
     n_others = objective.n_others
     size, n_targets = np.uint64(16 * len(width)), len(targets)
     for j in range(n_targets):

@@ -1,5 +1,6 @@
 """The driver that word vectors and paragraph vectors share."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
@@ -11,9 +12,10 @@ from engine.corpus.encoding import Encoded
 from engine.embeddings import sliding
 from engine.embeddings.neighbours import WordVectors
 from engine.embeddings.step import Objective, Scratch, new_scratch
-from engine.errors import InputError, check_choice, check_count, check_number
+from engine.errors import InputError, check_choice, check_count, check_counts, check_number
 from engine.kernel import Array, Seed, aligned_zeros, compiled_width, new_stream
 from engine.progress import Callback, report
+from engine.ragged import owners_of
 
 CHUNK_TOKENS = 100_000
 LONGEST_SENTENCE = 10_000
@@ -49,11 +51,9 @@ class WindowModel(WordVectors):
                 f"The full softmax takes up to {MAX_SOFTMAX_WORDS:,} words, and there are "
                 f"{n_words:,}. Raise min_count, or use negative sampling."
             )
+        generator = np.random.default_rng(self.random_state)
         # The padding columns start at zero on both sides, so their gradients stay zero.
-        columns, generator = (
-            16 * len(compiled_width(size)),
-            np.random.default_rng(self.random_state),
-        )
+        columns = 16 * len(compiled_width(size))
         self._inputs = aligned_zeros(n_words + n_documents, columns)
         self._outputs = aligned_zeros(n_words, columns)
         self._inputs[:, :size] = self._random_rows(generator, n_words + n_documents)
@@ -95,7 +95,8 @@ class WindowModel(WordVectors):
                     for first, last in batch
                 ]
                 loss, n_predictions = np.sum([future.result() for future in running], axis=0)
-                self.losses_ += [float(loss / n_predictions)] if n_predictions else []
+                if n_predictions:
+                    self.losses_.append(float(loss / n_predictions))
         if not np.isfinite(self._inputs).all():
             raise InputError(f"Training diverged: lower learning_rate ({self.learning_rate}).")
 
@@ -148,10 +149,8 @@ class WindowModel(WordVectors):
     def _check_settings(self) -> None:
         check_choice("architecture", self.architecture, self.architectures)
         check_choice("objective", self.objective, ("negative sampling", "softmax"))
-        for name in ("vector_size", "window", "negative", "epochs", "n_jobs"):
-            check_count(name, getattr(self, name))
-        if self.negative > MAX_NEGATIVES:
-            raise InputError(f"negative can be at most {MAX_NEGATIVES:,}, not {self.negative:,}.")
+        check_counts(self, "vector_size", "window", "epochs", "n_jobs")
+        check_count("negative", self.negative, maximum=MAX_NEGATIVES)
         check_number("sample", self.sample, zero=True, below=1)
         check_number("learning_rate", self.learning_rate)
 
@@ -178,11 +177,11 @@ def in_pieces(offsets: Array) -> tuple[Array, Array]:
         for long in np.flatnonzero(np.diff(offsets) > LONGEST_SENTENCE)
     ]
     pieces = np.unique(np.concatenate([offsets, *cuts]))
-    return pieces, np.searchsorted(offsets, pieces[:-1], side="right") - 1
+    return pieces, owners_of(pieces[:-1], offsets)
 
 
 def _chunks(offsets: Array, n_jobs: int) -> list[tuple[int, int]]:
     """Runs of sentences of about equal length, a multiple of `n_jobs` of them."""
-    n_chunks = n_jobs * max(-(-offsets[-1] // (CHUNK_TOKENS * n_jobs)), 4)
+    n_chunks = n_jobs * max(math.ceil(offsets[-1] / (CHUNK_TOKENS * n_jobs)), 4)
     edges = np.searchsorted(offsets, np.linspace(0, offsets[-1], n_chunks + 1))
     return list(pairwise(np.unique(edges).tolist()))

@@ -83,22 +83,17 @@ class Word2Vec(WindowModel):
                 np.reshape(flat[at], self._inputs.shape)[:, : self.vector_size]
                 for flat in (log.inputs, log.outputs)
             )
-            position, targets, rate = (
-                int(log.centres[at]),
-                log.targets[at, :n_targets],
-                float(log.rates[at]),
+            rate = float(log.rates[at])
+            update = Update(
+                position=int(log.centres[at]),
+                context=context,
+                targets=log.targets[at, :n_targets],
+                scores=scores,
+                errors=steps / rate,
+                rate=rate,
+                before=before,
+                after=(inputs, outputs),
             )
-            updates.append(
-                Update(
-                    position,
-                    context,
-                    targets,
-                    scores,
-                    steps / rate,
-                    rate,
-                    before,
-                    (inputs, outputs),
-                )
-            )
-            before = inputs, outputs
+            updates.append(update)
+            before = update.after
         return updates

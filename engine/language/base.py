@@ -22,10 +22,8 @@ class Vocabulary:
 
     def __init__(self, sequences: TokenLists, most: int) -> None:
         check_count("max_vocabulary", most)
-        self.tokens = [
-            *MARKS,
-            *[token for token in encode(sequences).vocabulary if token not in MARKS][:most],
-        ]
+        commonest = [token for token in encode(sequences).vocabulary if token not in MARKS]
+        self.tokens = [*MARKS, *commonest[:most]]
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -73,12 +71,9 @@ class LanguageModel(ABC):
         """
         check_count("length", length, minimum=0)
         check_number("temperature", temperature, zero=True)
-        generator, ids, state, written = (
-            np.random.default_rng(random_state),
-            self._prompt(prompt),
-            None,
-            list[str](),
-        )
+        generator = np.random.default_rng(random_state)
+        ids, state = self._prompt(prompt), None
+        written: list[str] = []
         while len(written) < length:
             chances, state = self._next(ids, state)
             chances[UNKNOWN] = 0
@@ -124,8 +119,6 @@ class LanguageModel(ABC):
 
 def _as_string(text: Sequence[str]) -> str:
     """A list of characters, as `generate` returns, is joined as it is; a list of words, with spaces."""
-    return (
-        text
-        if isinstance(text, str)
-        else ("" if all(len(t) == 1 for t in text) else " ").join(text)
-    )
+    if isinstance(text, str):
+        return text
+    return ("" if all(len(token) == 1 for token in text) else " ").join(text)

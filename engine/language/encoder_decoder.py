@@ -45,9 +45,8 @@ class EncoderDecoder:
             for side, count in zip(("source", "target"), sizes, strict=True)
         ]
         self.encoded = self._encoder()
-        self.loss = neural.cross_entropy(
-            self._decoder(self.encoded, reuse=False).scores, self.target
-        )
+        scores = self._decoder(self.encoded, reuse=False).scores
+        self.loss = neural.cross_entropy(scores, self.target)
 
         states = [graph.placeholder(f"state {depth + 1}") for depth in range(settings.layers)]
         self.given = Encoded(
@@ -87,33 +86,21 @@ class EncoderDecoder:
                 return graph.variable(name, neural.first_weights(self._generator, rows, columns))
 
         inputs, states, attention = neural.lookup(self._vectors[1], self.previous), [], None
-        extra = (
-            encoded.context @ weights("context", size, size * len(CELLS[settings.cell]))
-            if settings.informed
-            else None
-        )
+        extra = None
+        if settings.informed:
+            extra = encoded.context @ weights("context", size, size * len(CELLS[settings.cell]))
+        name = "decoder" if settings.separate else "encoder"
         for depth, state in enumerate(encoded.states):
             with graph.scope("", reuse or not settings.separate):
-                layer = self._layer(
-                    inputs,
-                    "decoder" if settings.separate else "encoder",
-                    depth,
-                    state=state,
-                    extra=extra,
-                )
+                layer = self._layer(inputs, name, depth, state=state, extra=extra)
             inputs, extra = layer.outputs, None
             states.append(layer.last)
         if settings.attention:  # Luong, Pham and Manning (2015)
-            attention = neural.attend(
-                inputs @ weights("query", size, size) * size**-0.5, encoded.memory, encoded.lengths
-            )
-            inputs = neural.tanh(
-                neural.concatenate(inputs, attention) @ weights("merge", 2 * size, size)
-            )
+            queries = inputs @ weights("query", size, size) * size**-0.5
+            attention = neural.attend(queries, encoded.memory, encoded.lengths)
+            both = neural.concatenate(inputs, attention)
+            inputs = neural.tanh(both @ weights("merge", 2 * size, size))
         with graph.scope("", reuse):
             first = neural.first_weights(self._generator, size, self._n_targets)
-            return Decoder(
-                neural.affine(neural.dropout(inputs, settings.dropout), "output", first),
-                states,
-                attention,
-            )
+            scores = neural.affine(neural.dropout(inputs, settings.dropout), "output", first)
+        return Decoder(scores, states, attention)

@@ -1,5 +1,6 @@
 """Small recurrent networks that each show one thing."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,39 +38,30 @@ def learn_to_spell(
     """
     if len(word) < 2:
         raise InputError("The word needs at least two letters.")
-    letters, generator, graph = (
-        list(dict.fromkeys(word)),
-        np.random.default_rng(random_state),
-        neural.Graph(),
-    )
-    ids, tokens, targets = (
-        np.array([[letters.index(c)] for c in word]),
-        *(graph.placeholder(n, integer=True) for n in "xy"),
-    )
+    letters = list(dict.fromkeys(word))
+    ids = np.array([[letters.index(letter)] for letter in word])
+    graph, generator = neural.Graph(), np.random.default_rng(random_state)
+    tokens, targets = graph.placeholder("x", integer=True), graph.placeholder("y", integer=True)
     shapes = {"U": (len(letters), size), "W": (size, size), "V": (size, len(letters))}
     u, w, v = (
         graph.variable(name, generator.uniform(-0.5, 0.5, shape) * (memory or name != "W"))
         for name, shape in shapes.items()
     )
     hidden = Part(0)(Recurrent("rnn")(neural.lookup(u, tokens), w, 0, len(word)))
-    loss, feed = (
-        neural.cross_entropy(scores := hidden @ v, targets),
-        {tokens: ids[:-1], targets: ids[1:]},
-    )
-    session, fetches, seen = (
-        neural.Session(graph).initialise(),
-        [u, w, v, hidden, neural.softmax(scores), loss],
-        [],
-    )
+    scores = hidden @ v
+    loss = neural.cross_entropy(scores, targets)
+    feed = {tokens: ids[:-1], targets: ids[1:]}
+    fetches = [u, w, v, hidden, neural.softmax(scores), loss]
+    session = neural.Session(graph).initialise()
+    seen = []
 
     def look() -> dict[str, float]:
         first, second, third, states, chances, value = session.run(fetches, feed)
         seen.append(Spelling(first, second, third, states[:, 0], chances[:, 0], float(value)))
         return {}
 
-    neural.Trainer(session, loss, neural.SGD(0.7), frozen=[] if memory else [w]).run(
-        lambda step: feed, steps, measure=look
-    )
+    trainer = neural.Trainer(session, loss, neural.SGD(0.7), frozen=[] if memory else [w])
+    trainer.run(lambda step: feed, steps, measure=look)
     return seen
 
 
@@ -89,10 +81,8 @@ class Recall:
         check_count("gap", gap)
         self.cell, self.gap, graph = cell, gap, neural.Graph(dtype)
         self._generator = generator = np.random.default_rng(random_state)
-        self._inputs, self._first = (
-            graph.placeholder("inputs"),
-            graph.placeholder("first", integer=True),
-        )
+        self._inputs = graph.placeholder("inputs")
+        self._first = graph.placeholder("first", integer=True)
         sizes = 2 * N_SYMBOLS, HIDDEN_SIZE
         layer = neural.recurrent_layer(
             self._inputs, "layer", cell, sizes, generator, scale=scale, keep_bias=keep_bias
@@ -113,19 +103,14 @@ class Recall:
         test = self._batch(200)
 
         def measure() -> dict[str, float]:
-            return {
-                "accuracy": float(
-                    np.mean(
-                        self._session.run(self._scores, test).argmax(axis=1) == test[self._first]
-                    )
-                )
-            }
+            answers = self._session.run(self._scores, test).argmax(axis=1)
+            return {"accuracy": float(np.mean(answers == test[self._first]))}
 
         return neural.Trainer(self._session, self._loss, neural.Adam(0.005), clip=1).run(
             lambda step: self._batch(32),
             steps,
             measure=measure,
-            measure_every=-(-steps // 30),
+            measure_every=math.ceil(steps / 30),
             should_stop=lambda done: report(
                 callback, f"Training the {self.cell.upper()}", done, steps
             ),

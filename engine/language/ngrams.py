@@ -58,29 +58,23 @@ class NGramModel(LanguageModel):
     discount: float = 0.75
 
     def fit(self, texts: Texts, *, callback: Callback | None = None) -> Self:
-        check_count("order", self.order)
-        check_number("order", self.order, below=MAX_ORDER + 1)
+        check_count("order", self.order, maximum=MAX_ORDER)
         check_choice("smoothing", self.smoothing, SMOOTHINGS)
         check_number("k", self.k)
         check_number("discount", self.discount, below=1)
         ids = self._learn_vocabulary(texts)
-        size, contexts, self._tables = (
-            len(self.vocabulary_),
-            np.zeros(len(ids), np.int64),
-            list[Table](),
-        )
+        size, contexts = len(self.vocabulary_), np.zeros(len(ids), np.int64)
+        self._tables: list[Table] = []
         for length, earlier in enumerate(self._earlier(ids)):
-            report(
-                callback, "Counting n-grams", length, self.order
-            )  # a half-counted model is no use
+            # A half-counted model is no use, so the callback cannot stop this.
+            report(callback, "Counting n-grams", length, self.order)
             context_keys, contexts = np.unique(contexts * size + earlier, return_inverse=True)
             pair_keys, counts = np.unique(contexts * size + ids, return_counts=True)
             if self._tables and self.smoothing == "kneser-ney":
                 shorter = self._tables[-1]
                 parents = context_keys[pair_keys // size] // size * size + pair_keys % size
-                self._tables[-1] = _table(
-                    *shorter[:2], np.unique(parents, return_counts=True)[1], size
-                )
+                _, preceded = np.unique(parents, return_counts=True)
+                self._tables[-1] = _table(shorter.context_keys, shorter.pair_keys, preceded, size)
             self._tables.append(_table(context_keys, pair_keys, counts, size))
         return self
 
@@ -103,19 +97,14 @@ class NGramModel(LanguageModel):
         return columns
 
     def _levels(self, earlier: list[Array], ids: Array) -> list[Level]:
-        size, contexts, levels = (
-            len(self.vocabulary_),
-            np.zeros(len(earlier[0]), np.int64),
-            list[Level](),
-        )
+        size, contexts = len(self.vocabulary_), np.zeros(len(earlier[0]), np.int64)
+        levels: list[Level] = []
         for table, tokens in zip(self._tables, earlier, strict=True):
             contexts = _places(table.context_keys, contexts * size + tokens)
             pairs = _places(table.pair_keys, contexts * size + ids)
-            count, total, kinds = (
-                table.counts[pairs] * (pairs >= 0),
-                table.totals[contexts] * (contexts >= 0),
-                table.kinds[contexts] * (contexts >= 0),
-            )
+            count = table.counts[pairs] * (pairs >= 0)
+            total = table.totals[contexts] * (contexts >= 0)
+            kinds = table.kinds[contexts] * (contexts >= 0)
             if self.smoothing == "kneser-ney":
                 shorter = levels[-1].probability if levels else 1 / size
                 kept = np.maximum(count - self.discount, 0) + self.discount * kinds * shorter

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from engine import neural
-from engine.errors import InputError, check_choice, check_count
+from engine.errors import InputError, check_choice, check_count, check_counts
 from engine.kernel import Array, Seed
 from engine.language.base import END, LanguageModel, Texts
 from engine.neural.optimisers import new_optimiser
@@ -64,16 +64,8 @@ class RecurrentModel(LanguageModel):
     ) -> Self:
         check_choice("cell", self.cell, CELLS)
         check_choice("optimiser", self.optimiser, ("adam", "sgd"))
-        for name in (
-            "hidden_size",
-            "layers",
-            "vector_size",
-            "steps",
-            "batch_size",
-            "window",
-            "n_jobs",
-        ):
-            check_count(name, getattr(self, name))
+        check_counts(self, "hidden_size", "layers", "vector_size")
+        check_counts(self, "steps", "batch_size", "window", "n_jobs")
         self._text = self._learn_vocabulary(texts).astype(np.int32)
         self._held_out = (
             None if validation is None else self._vocabulary.numbers(self.sequences(validation))[0]
@@ -107,7 +99,7 @@ class RecurrentModel(LanguageModel):
             measure=lambda: (
                 {} if held_out is None else {"validation": float(self._surprises(held_out).mean())}
             ),
-            measure_every=-(-self.steps // N_MEASURES),
+            measure_every=math.ceil(self.steps / N_MEASURES),
             should_stop=lambda done: report(
                 callback, f"Training the {self.cell.upper()}", done, until, self
             ),
@@ -141,16 +133,11 @@ class RecurrentModel(LanguageModel):
             self._tokens: ids[:, None],
             **dict.fromkeys(self._states, 0),
         }
-        trace, gates, readings = (
-            self.session_.forward((self.layers_[-1].states,), feed),
-            CELLS[self.cell],
-            [],
-        )
+        trace = self.session_.forward((self.layers_[-1].states,), feed)
+        gates, readings = CELLS[self.cell], []
         for layer in self.layers_:
-            states, opened = (
-                trace.values[layer.states][:, :, 0],
-                trace.calls[layer.states].saved[1:, 0],
-            )
+            states = trace.values[layer.states][:, :, 0]
+            opened = trace.calls[layer.states].saved[1:, 0]
             parts = dict(zip("hc", states[:, 1:], strict=False))
             if len(gates) > 1:
                 parts |= dict(zip(gates, np.hsplit(opened, 4), strict=False))
@@ -168,34 +155,23 @@ class RecurrentModel(LanguageModel):
             graph.placeholder(name, integer=True) for name in ("tokens", "targets")
         )
         self._states = [graph.placeholder(f"state {depth + 1}") for depth in range(self.layers)]
-        inputs, self.layers_ = (
-            graph.variable("vectors", generator.normal(0, 1, (size, self.vector_size))),
-            [],
-        )
+        inputs = graph.variable("vectors", generator.normal(0, 1, (size, self.vector_size)))
+        self.layers_ = []
         rows: neural.Node | None = self._tokens
         if size > self.batch_size * self.window:
             inputs, rows = neural.lookup(inputs, self._tokens), None
         for depth, state in enumerate(self._states):
             sizes = self.hidden_size if depth else self.vector_size, self.hidden_size
-            self.layers_.append(
-                neural.recurrent_layer(
-                    inputs,
-                    f"layer {depth + 1}",
-                    self.cell,
-                    sizes,
-                    generator,
-                    rows=rows,
-                    state=state,
-                )
+            layer = neural.recurrent_layer(
+                inputs, f"layer {depth + 1}", self.cell, sizes, generator, rows=rows, state=state
             )
-            inputs, rows = neural.dropout(self.layers_[-1].outputs, self.dropout), None
+            self.layers_.append(layer)
+            inputs, rows = neural.dropout(layer.outputs, self.dropout), None
         scores = neural.affine(
             inputs, "output", neural.first_weights(generator, self.hidden_size, size)
         )
-        self._loss, self._chances = (
-            neural.cross_entropy(scores, self._targets),
-            neural.softmax(scores),
-        )
+        self._loss = neural.cross_entropy(scores, self._targets)
+        self._chances = neural.softmax(scores)
         self.session_ = neural.Session(graph, self.random_state).initialise()
 
     def _run(self, tokens: Array, states: Any) -> tuple[Array, list[Array]]:

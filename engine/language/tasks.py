@@ -20,31 +20,32 @@ _MONTHS = "January February March April May June July August September October N
 def english(number: int) -> str:
     for size, name in ((1000, "thousand"), (100, "hundred")):
         if number >= size:
-            return f"{english(number // size)} {name}" + f" {english(number % size)}" * bool(
-                number % size
-            )
+            count, rest = divmod(number, size)
+            return f"{english(count)} {name}" + (f" {english(rest)}" if rest else "")
     if number < 20:
         return _ENGLISH.split()[number]
-    return _TENS.split()[number // 10 - 2] + f" {english(number % 10)}" * bool(number % 10)
+    tens, ones = divmod(number, 10)
+    return _TENS.split()[tens - 2] + (f" {english(ones)}" if ones else "")
 
 
 def vietnamese(number: int, after_thousands: bool = False) -> str:
     """In the northern standard."""
     digits = _VIETNAMESE.split()
     if number >= 1000:
-        return f"{vietnamese(number // 1000)} nghìn" + f" {vietnamese(number % 1000, True)}" * bool(
-            number % 1000
-        )
+        count, rest = divmod(number, 1000)
+        return f"{vietnamese(count)} nghìn" + (f" {vietnamese(rest, True)}" if rest else "")
     hundreds, tens, ones = number // 100, number // 10 % 10, number % 10
-    words = [digits[hundreds], "trăm"] * bool(hundreds or after_thousands)
+    words = [digits[hundreds], "trăm"] if hundreds or after_thousands else []
     if tens:
         words += ["mười"] if tens == 1 else [digits[tens], "mươi"]
     elif ones and words:
         words.append("linh")
-    if ones or not words:
-        words.append(
-            "lăm" if ones == 5 and tens else "mốt" if ones == 1 and tens > 1 else digits[ones]
-        )
+    if ones == 5 and tens:
+        words.append("lăm")
+    elif ones == 1 and tens > 1:
+        words.append("mốt")
+    elif ones or not words:
+        words.append(digits[ones])
     return " ".join(words)
 
 

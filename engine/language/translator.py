@@ -9,7 +9,7 @@ import numpy as np
 from engine import neural
 from engine.corpus.encoding import TokenLists
 from engine.embeddings.neighbours import largest
-from engine.errors import InputError, check_choice, check_count
+from engine.errors import InputError, check_choice, check_count, check_counts
 from engine.kernel import Array, Seed
 from engine.language.base import END, UNKNOWN, Vocabulary
 from engine.language.encoder_decoder import EncoderDecoder
@@ -77,33 +77,29 @@ class Translator:
         self, sources: TokenLists, targets: TokenLists, *, callback: Callback | None = None
     ) -> Self:
         check_choice("cell", self.cell, CELLS)
-        for name in ("layers", "hidden_size", "vector_size", "steps", "batch_size"):
-            check_count(name, getattr(self, name))
+        check_counts(self, "layers", "hidden_size", "vector_size", "steps", "batch_size")
         sources, targets = _checked(sources), _checked(targets)
         if len(sources) != len(targets):
             raise InputError(f"There are {len(sources):,} sources and {len(targets):,} targets.")
         self._vocabularies = [Vocabulary(side, self.max_vocabulary) for side in (sources, targets)]
-        self.source_vocabulary_, self.target_vocabulary_ = (
-            each.tokens for each in self._vocabularies
-        )
-        (source, starts), (target, offsets) = (
-            self._read(sources),
-            self._vocabularies[1].numbers(targets),
-        )
+        self.source_vocabulary_ = self._vocabularies[0].tokens
+        self.target_vocabulary_ = self._vocabularies[1].tokens
+        source, starts = self._read(sources)
+        target, offsets = self._vocabularies[1].numbers(targets)
         generator, lengths = np.random.default_rng(self.random_state), np.diff(starts)
-        self.network_ = network = EncoderDecoder(
-            self, (len(self.source_vocabulary_), len(self.target_vocabulary_)), generator
-        )
+        sizes = len(self.source_vocabulary_), len(self.target_vocabulary_)
+        self.network_ = network = EncoderDecoder(self, sizes, generator)
         self.session_ = neural.Session(network.graph, self.random_state).initialise()
-        trainer, batches = (
-            neural.Trainer(self.session_, network.loss, neural.Adam(self.learning_rate), clip=1),
-            list[Array](),
+        trainer = neural.Trainer(
+            self.session_, network.loss, neural.Adam(self.learning_rate), clip=1
         )
         self.history_ = trainer.history
+        batches: list[Array] = []
 
         def feed_at(step: int) -> dict[neural.Node, Array]:
             trainer.optimiser.rate = self.learning_rate * min(2 * (1 - step / self.steps), 1)
-            batches.extend([] if batches else like_lengths(lengths, self.batch_size, generator))
+            if not batches:
+                batches.extend(like_lengths(lengths, self.batch_size, generator))
             batch = batches.pop()
             wanted = padded(target, offsets, batch, -1)
             previous = np.vstack([np.full(len(batch), END), np.maximum(wanted[:-1], END)])
@@ -163,18 +159,13 @@ class Translator:
         network, count = self.network_, len(lengths)
         encoded, given, stepper = network.encoded, network.given, network.stepper
         fetches = [encoded.memory, encoded.context, *encoded.states]
-        memory, context, *states = (
-            each.repeat(beam, axis=-2)
-            for each in self.session_.run(
-                fetches, {network.source: source, network.lengths: lengths}
-            )
-        )
+        read = self.session_.run(fetches, {network.source: source, network.lengths: lengths})
+        memory, context, *states = (each.repeat(beam, axis=-2) for each in read)
         fixed = {given.memory: memory, given.context: context, given.lengths: lengths.repeat(beam)}
         tokens, ended = np.full((count, beam), END), np.zeros((count, beam), bool)
-        scores, rows = (
-            np.tile(np.where(np.arange(beam), -np.inf, 0), (count, 1)),
-            np.arange(count)[:, None],
-        )
+        scores = np.full((count, beam), -np.inf)
+        scores[:, 0] = 0  # the beam starts with one hypothesis
+        rows = np.arange(count)[:, None]
         for step in range(3 * len(source) + 10):
             feed = fixed | {
                 network.previous: self._shown(tokens.reshape(1, -1)),
@@ -187,7 +178,8 @@ class Translator:
             with np.errstate(divide="ignore"):
                 candidates = (scores[..., None] + np.log(chances)).reshape(count, -1)
             kept = largest(candidates, beam)
-            (parents, tokens), scores = np.divmod(kept, chances.shape[2]), candidates[rows, kept]
+            parents, tokens = np.divmod(kept, chances.shape[2])
+            scores = candidates[rows, kept]
             ended, order = tokens == END, (beam * rows + parents).ravel()
             states = [trace.values[node][:, order] for node in stepper.states]
             attended = trace.calls[stepper.attention].saved[order] if stepper.attention else None

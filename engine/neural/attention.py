@@ -25,9 +25,9 @@ class Attention(Operation):
         queries, keys, gradient = (each.swapaxes(0, 1) for each in (*inputs[:2], gradient))
         weights, by_weights = call.saved, gradient @ keys.mT
         by_scores = weights * (by_weights - (by_weights * weights).sum(axis=-1, keepdims=True))
-        return (by_scores @ keys).swapaxes(0, 1), (
-            weights.mT @ gradient + by_scores.mT @ queries
-        ).swapaxes(0, 1)
+        by_queries = by_scores @ keys
+        by_keys = weights.mT @ gradient + by_scores.mT @ queries
+        return by_queries.swapaxes(0, 1), by_keys.swapaxes(0, 1)
 
 
 attend = Attention()

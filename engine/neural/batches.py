@@ -23,6 +23,6 @@ def like_lengths(
     order = np.argsort(keys, kind="stable")
     order = order[lengths[order] > 0]
     batches = [order[first : first + size] for first in range(0, len(order), size)]
-    return (
-        batches if generator is None else [batches[b] for b in generator.permutation(len(batches))]
-    )
+    if generator is None:
+        return batches
+    return [batches[b] for b in generator.permutation(len(batches))]

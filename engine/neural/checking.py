@@ -27,9 +27,8 @@ class Checked(NamedTuple):
     @property
     def error(self) -> float:
         """Relative to the larger of the two. Under 1e-6 that is mostly rounding, so it counts as 1e-6."""
-        return abs(self.backpropagated - self.numerical) / max(
-            abs(self.backpropagated), abs(self.numerical), 1e-6
-        )
+        scale = max(abs(self.backpropagated), abs(self.numerical), 1e-6)
+        return abs(self.backpropagated - self.numerical) / scale
 
 
 def check_gradients(
@@ -47,10 +46,10 @@ def check_gradients(
         )
     variables = [node for node in session.needed((loss,)) if node.kind == "variable"]
     gradients = dict(zip(variables, session.gradients(loss, variables, feed)[1], strict=True))
+    if not parameters:
+        parameters = [(node, place) for node in variables for place in np.ndindex(node.value.shape)]
     checked = []
-    for node, place in parameters or [
-        (n, place) for n in variables for place in np.ndindex(n.value.shape)
-    ]:
+    for node, place in parameters:
         value = session.values[node]
         middle, losses = float(value[place]), []
         for nudge in (epsilon, -epsilon):

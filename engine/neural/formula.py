@@ -156,16 +156,14 @@ class Formula:
                 return self.names[name], ast.Name(python_name(name))
             case ast.Constant() | ast.List() | ast.UnaryOp(ast.USub(), ast.Constant()):
                 node = self.graph.constant(self._numbers(expression))
-                return node, expression if bare else ast.Call(
-                    ast.Name("graph.constant"), [expression], []
-                )
+                wrapped = ast.Call(ast.Name("graph.constant"), [expression], [])
+                return node, expression if bare else wrapped
             case ast.UnaryOp(ast.USub(), operand):
                 node, code = self._node(operand, indent)
                 return operations.negate(node), ast.UnaryOp(ast.USub(), code)
             case ast.BinOp(left, sign, right) if type(sign) in OPERATORS:
-                simple = isinstance(left, ast.Constant) and not isinstance(
-                    right, ast.Constant | ast.List | ast.UnaryOp
-                )
+                right_is_number = isinstance(right, ast.Constant | ast.List | ast.UnaryOp)
+                simple = isinstance(left, ast.Constant) and not right_is_number
                 a, a_code = self._node(left, indent, bare=simple and not isinstance(sign, ast.Pow))
                 b, b_code = self._node(right, indent, bare=True)
                 return OPERATORS[type(sign)](a, b), ast.BinOp(a_code, sign, b_code)
@@ -176,9 +174,8 @@ class Formula:
                         f"{name} takes {count} input{'s' * (count > 1)}, and was given {len(arguments)}."
                     )
                 nodes, codes = zip(*(self._node(each, indent) for each in arguments), strict=True)
-                return getattr(operations, function)(*nodes), ast.Call(
-                    ast.Name(f"nn.{function}"), [*codes], []
-                )
+                call = ast.Call(ast.Name(f"nn.{function}"), [*codes], [])
+                return getattr(operations, function)(*nodes), call
         raise InputError(
             f"“{ast.unparse(expression)[:60]}” is not an operation that a formula can have. There are "
             f"+ − * / ** and @, and {', '.join(FUNCTIONS)}. A variable(...) needs a line of its own."
@@ -212,10 +209,8 @@ def _parse(text: str) -> list[ast.stmt]:
         raise InputError(f"Line {error.lineno or 1} cannot be read: {error.msg}.") from error
     except (ValueError, RecursionError, MemoryError) as error:
         raise InputError("That cannot be read as a formula.") from error
-    if (
-        sum(isinstance(each, ast.operator | ast.unaryop | ast.Call) for each in ast.walk(tree))
-        > 3 * MAX_NODES
-    ):
+    steps = sum(isinstance(each, ast.operator | ast.unaryop | ast.Call) for each in ast.walk(tree))
+    if steps > 3 * MAX_NODES:
         raise InputError(f"A formula may have up to {MAX_NODES} nodes.")
     return tree.body
 

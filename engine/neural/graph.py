@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, ClassVar
 
 import numpy as np
@@ -34,9 +33,7 @@ class Call:
 
 class Operation:
     symbol: ClassVar[str]
-    rules: ClassVar[
-        tuple[str, ...]
-    ]  # in words for a page: each input's gradient, from g, a, b and y
+    rules: ClassVar[tuple[str, ...]]  # in words: each input's gradient, from g, a, b and y
     indices: ClassVar[tuple[int, ...]] = ()  # which of its inputs are whole numbers
     fitting: ClassVar[str] = ""  # what it asks of its inputs' shapes
 
@@ -66,10 +63,9 @@ class Operation:
 
 def _operator(name: str, reflected: bool = False) -> Any:
     def build(*operands: Any) -> "Node":
-        operation = getattr(
-            import_module("engine.neural.operations"), name
-        )  # it imports this module
-        return operation(*operands[:: -1 if reflected else 1])
+        from engine.neural import operations  # it imports this module
+
+        return getattr(operations, name)(*(reversed(operands) if reflected else operands))
 
     return build
 

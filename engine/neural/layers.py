@@ -33,9 +33,8 @@ def first_weights(
 def affine(node: Node, name: str, weights: Array) -> Node:
     """node @ W + b, in a scope of this name."""
     with node.graph.scope(name):
-        return node @ node.graph.variable("W", weights) + node.graph.variable(
-            "b", np.zeros(weights.shape[1])
-        )
+        product = node @ node.graph.variable("W", weights)
+        return product + node.graph.variable("b", np.zeros(weights.shape[1]))
 
 
 class RecurrentLayer(NamedTuple):
@@ -70,14 +69,15 @@ def recurrent_layer(
     - `keep_bias`: the first bias of the gate that keeps the state.
     """
     check_choice("cell", cell, CELLS)
-    graph, (fan_in, size), gates = inputs.graph, sizes, CELLS[cell]
+    graph, gates = inputs.graph, CELLS[cell]
+    fan_in, size = sizes
     blocks = [
         np.eye(size) if cell == "irnn" else np.linalg.qr(generator.normal(size=(size, size)))[0]
         for _ in gates
     ]
-    first = np.hstack([first_weights(generator, fan_in, size) for _ in gates]) * (
-        0.1 if cell == "irnn" else 1
-    )
+    first = np.hstack([first_weights(generator, fan_in, size) for _ in gates])
+    if cell == "irnn":
+        first *= 0.1
     with graph.scope(name):
         bias = graph.variable(
             "bias", np.repeat([keep_bias * (gate in ("forget", "update")) for gate in gates], size)

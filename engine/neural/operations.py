@@ -166,11 +166,8 @@ class Softmax(Operation):
 class Concatenate(Operation):
     """Along the last axis."""
 
-    symbol, rules, fitting = (
-        "concat",
-        ("its own part of g",),
-        "All lengths but the last must be equal.",
-    )
+    symbol, rules = "concat", ("its own part of g",)
+    fitting = "All lengths but the last must be equal."
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         return np.concatenate(inputs, axis=-1)
@@ -178,7 +175,8 @@ class Concatenate(Operation):
     def backward(self, call: Call, gradient: Array, *inputs: Array) -> Sequence[Any]:
         parts, first = [], 0
         for each in inputs:
-            parts.append(gradient[..., first : (first := first + each.shape[-1])])
+            parts.append(gradient[..., first : first + each.shape[-1]])
+            first += each.shape[-1]
         return parts
 
 
@@ -256,9 +254,8 @@ class Dropout(Operation):
         (a,) = inputs
         if call.generator is None:
             return a
-        call.saved = (call.generator.random(a.shape, np.float32) >= self.rate) / a.dtype.type(
-            1 - self.rate
-        )
+        kept = call.generator.random(a.shape, np.float32) >= self.rate
+        call.saved = kept / a.dtype.type(1 - self.rate)
         return a * call.saved
 
     def backward(self, call: Call, gradient: Array, *inputs: Array) -> Sequence[Any]:

@@ -4,6 +4,8 @@ BLAS rearranges that side anew at each call, which for one step of a recurrent l
 much as the arithmetic. Here it is done once.
 """
 
+import math
+
 import numpy as np
 
 from engine.kernel import Array, borrowing
@@ -15,14 +17,14 @@ ROWS, COLUMNS = 4, 2 * LANES  # a tile of the result, which stays in registers
 def packed(matrix: Array) -> Array:
     """Strips of the matrix's columns, one after another, padded with zeros."""
     depth, width = matrix.shape
-    n_strips = -(-width // COLUMNS)
+    n_strips = math.ceil(width / COLUMNS)
     if width % COLUMNS:
         matrix = np.pad(matrix, ((0, 0), (0, n_strips * COLUMNS - width)))
     return np.ascontiguousarray(matrix.reshape(depth, n_strips, COLUMNS).transpose(1, 0, 2))
 
 
 def room_for(n_rows: int, strips: Array) -> Array:
-    return np.empty((-(-n_rows // ROWS) * ROWS, len(strips) * COLUMNS), strips.dtype)
+    return np.empty((math.ceil(n_rows / ROWS) * ROWS, len(strips) * COLUMNS), strips.dtype)
 
 
 @borrowing
@@ -31,12 +33,8 @@ def multiply(left: Array, strips: Array, result: Array) -> None:
     last, depth, width = len(left) - 1, strips.shape[1], result.shape[1]
     for strip in range(len(strips)):
         for i in range(0, len(left), ROWS):
-            r0, r1, r2, r3 = (
-                left[i],
-                left[min(i + 1, last)],
-                left[min(i + 2, last)],
-                left[min(i + 3, last)],
-            )
+            r0, r1 = left[i], left[min(i + 1, last)]
+            r2, r3 = left[min(i + 2, last)], left[min(i + 3, last)]
             a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = spread(left.dtype.type(0))
             at = strip * depth * COLUMNS
             for k in range(np.uint64(depth)):

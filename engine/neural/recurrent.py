@@ -56,12 +56,10 @@ class Recurrent(Operation):
         return states
 
     def backward(self, call: Call, gradient: Array, *inputs: Array) -> Sequence[Any]:
-        (drive, weights), (first, lengths), states = inputs[:2], self._starts(inputs), call.value
-        by_drive, by_first, strips = (
-            np.empty(drive.shape, drive.dtype),
-            np.zeros_like(first),
-            packed(weights.T),
-        )
+        drive, weights = inputs[:2]
+        first, lengths = self._starts(inputs)
+        states, strips = call.value, packed(weights.T)
+        by_drive, by_first = np.empty(drive.shape, drive.dtype), np.zeros_like(first)
         by_product = np.empty_like(by_drive) if self.cell == "gru" else by_drive
         _backward(
             list(CELLS).index(self.cell),
@@ -79,12 +77,11 @@ class Recurrent(Operation):
         )
         by_weights = None
         if call.wanted[1] and len(drive):
-            earlier, later, start = (
-                (np.s_[1:], np.s_[:-1], -1) if self.reverse else (np.s_[:-1], np.s_[1:], 0)
-            )
-            by_weights = states[0, earlier].reshape(-1, len(weights)).T @ by_product[later].reshape(
-                -1, drive.shape[2]
-            )
+            if self.reverse:
+                before, after, start = states[0, 1:], by_product[:-1], -1
+            else:
+                before, after, start = states[0, :-1], by_product[1:], 0
+            by_weights = before.reshape(-1, len(weights)).T @ after.reshape(-1, drive.shape[2])
             by_weights += first[0].T @ by_product[start]
         return (
             by_drive,

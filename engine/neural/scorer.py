@@ -61,8 +61,7 @@ class WindowScorer:
         self.s = self.a @ self.U
         self.J = ops.maximum(0, 1 - self.s @ [1, -1])
         self.session = Session(graph, rules=rules).initialise()
-        if (
-            self.session.run(self.J, self.feed) < 0.5
-        ):  # by luck: start where there is something to learn
+        # A loss that is low by luck would leave nothing to learn.
+        if self.session.run(self.J, self.feed) < 0.5:
             self.U.value = -self.U.value
             self.session.initialise()

@@ -142,7 +142,8 @@ class Session:
                 backward = self.rules.get(node.operation.symbol, node.operation.backward)
                 for place, flow in enumerate(backward(call, dense(gradients[node]), *call.inputs)):
                     if call.wanted[place] and flow is not None:
-                        source, trace.flows[node, place] = node.inputs[place], flow
+                        source = node.inputs[place]
+                        trace.flows[node, place] = flow
                         gradients[source] = (
                             added(gradients[source], flow) if source in gradients else flow
                         )

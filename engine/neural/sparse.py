@@ -38,6 +38,14 @@ def stored(gradient: Gradient) -> Array:
     return gradient.values if isinstance(gradient, Rows) else gradient
 
 
+def scaled(gradient: Gradient, factor: float) -> Gradient:
+    if factor == 1:
+        return gradient
+    if isinstance(gradient, Rows):
+        return Rows(gradient.numbers, factor * gradient.values, gradient.n_rows)
+    return factor * gradient
+
+
 def added(first: Gradient, second: Gradient) -> Gradient:
     if isinstance(first, Rows) and isinstance(second, Rows):
         numbers = np.concatenate([first.numbers, second.numbers])

@@ -15,7 +15,7 @@ from engine.kernel import Array
 from engine.neural.graph import Node
 from engine.neural.optimisers import LineSearch, Optimiser
 from engine.neural.session import Feed, Session
-from engine.neural.sparse import Rows, stored
+from engine.neural.sparse import scaled, stored
 
 # A run has blown up once its loss stays this many times its first. Clipped runs recover from more.
 BLOWN_UP, BLOWN_UP_CLIPPED, BLOWN_STEPS = 20, 10_000, 10
@@ -119,20 +119,16 @@ class Trainer:
             raise InputError(
                 "The loss is not a finite number even before training. Look for a log, a root or a division."
             )
-        self.seen, scale = {node: trace.values[node] for node in self.watched}, 1.0
+        self.seen = {node: trace.values[node] for node in self.watched}
+        scale = 1.0
         if self.clip is not None:
             norm = math.sqrt(sum(float(np.vdot(stored(g), stored(g))) for g in gradients.values()))
             self.history.norms.append(norm)
             scale = self.clip / norm if norm > self.clip else 1.0
         with np.errstate(all="ignore"):
-            for node, g in gradients.items():
-                if scale != 1:
-                    g = (
-                        Rows(g.numbers, scale * g.values, g.n_rows)
-                        if isinstance(g, Rows)
-                        else scale * g
-                    )
-                optimiser.update(node, self.session.values[node], g, self.n_steps)
+            for node, gradient in gradients.items():
+                value = self.session.values[node]
+                optimiser.update(node, value, scaled(gradient, scale), self.n_steps)
 
     def _search(self, method: str, feed: Feed, until: int, after_step: Callable[[], bool]) -> None:
         values = [self.session.values[node] for node in self.variables]

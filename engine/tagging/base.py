@@ -3,7 +3,6 @@
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
-from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from engine.corpus.encoding import TokenLists, number_tokens
 from engine.errors import InputError
 from engine.kernel import Array
 from engine.progress import Callback, report
+from engine.ragged import owners_of, unflattened
 from engine.tagging import trellis
 from engine.tagging.lattice import Lattice, node_scores
 
@@ -64,13 +64,15 @@ class Sentences(NamedTuple):
 
 def read_training(sentences: TokenLists, tags: TokenLists) -> tuple[Sentences, list[str], Array]:
     """The checked sentences, the names of the tags in order, and each token's tag number."""
-    text, (names, gold, offsets) = Sentences.of(sentences), number_tokens(tags)
+    text = Sentences.of(sentences)
+    names, gold, offsets = number_tokens(tags)
     if len(offsets) != len(text.offsets):
         raise InputError(
             f"There are {len(text.offsets) - 1} sentences and {len(offsets) - 1} lists of tags."
         )
     n_words, n_tags = np.diff(text.offsets), np.diff(offsets)
-    for s in np.flatnonzero(n_words != n_tags):
+    if (n_words != n_tags).any():
+        s = (n_words != n_tags).argmax()
         raise InputError(f"Sentence {s + 1} has {n_words[s]} words and {n_tags[s]} tags.")
     if not len(gold):
         raise InputError("There are no tagged sentences to train on.")
@@ -84,8 +86,7 @@ def read_training(sentences: TokenLists, tags: TokenLists) -> tuple[Sentences, l
 
 
 def named_tags(names: Iterable[str], numbers: Array, offsets: Array) -> list[list[str]]:
-    tags = np.array(list(names), object)[numbers].tolist()
-    return [tags[start:end] for start, end in pairwise(offsets.tolist())]
+    return unflattened(np.array(list(names), object)[numbers].tolist(), offsets)
 
 
 class Tagger(ABC):
@@ -105,8 +106,8 @@ class Tagger(ABC):
             emissions = self._emissions(text)
             nodes = node_scores(emissions, self._local_log_z(emissions), text.starts)
             paths = trellis.decode_all(nodes, text.offsets, self.transitions_)
-            for token in np.flatnonzero(paths < 0):  # its lattice raises, and names the word
-                self.lattice(sentences[first + np.searchsorted(text.offsets, token, "right") - 1])
+            if (paths < 0).any():  # that sentence's lattice raises, and names the word
+                self.lattice(sentences[first + owners_of(paths.argmin(), text.offsets)])
             report(callback, "Tagging", first, len(sentences))
             predicted += named_tags(self.tags_, paths, text.offsets)
         return predicted
@@ -137,9 +138,10 @@ class Tagger(ABC):
             if previous in numbers and tag in self.tags_:
                 mask[numbers[previous], numbers[tag]] = True
         before = text.before(gold, len(self.tags_))
-        for token in np.flatnonzero(~mask[before, gold]):
+        if not mask[before, gold].all():
+            token = mask[before, gold].argmin()
             raise InputError(
-                f"Sentence {np.searchsorted(text.offsets, token, 'right')} goes from "
+                f"Sentence {owners_of(token, text.offsets) + 1} goes from "
                 f"{list(numbers)[before[token]] or 'the start'} to {self.tags_[gold[token]]}, "
                 "which is not among allowed_transitions."
             )

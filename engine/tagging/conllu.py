@@ -17,11 +17,13 @@ def to_conllu(corpus: Corpus, tags: Sequence[Sequence[str]]) -> str:
     >>> to_conllu(Corpus.from_texts(["Hi!"]), [["INTJ", "PUNCT"]]).splitlines()[2:4]
     ['# text = Hi!', '1\\tHi\\t_\\tINTJ\\t_\\t_\\t_\\t_\\t_\\tSpaceAfter=No']
     """
-    universal, lines, remaining = set(chain(*tags)) <= UNIVERSAL_TAGS, [], iter(tags)
+    universal = set(chain(*tags)) <= UNIVERSAL_TAGS
+    lines, remaining = [], iter(tags)
     for document, text in enumerate(corpus.texts):
         sentences = corpus.tokens.sentences(document)
         spaced = _followed_by_space(text, chain(*sentences))
-        lines += [f"# newdoc id = {document + 1}"] * bool(sentences)
+        if sentences:
+            lines.append(f"# newdoc id = {document + 1}")
         for number, words in enumerate(sentences, 1):
             own, gaps = next(remaining, ()), [next(spaced) for _ in words]
             if len(own) != len(words):

@@ -12,6 +12,7 @@ import numpy as np
 from engine.corpus.encoding import TokenLists
 from engine.errors import InputError
 from engine.kernel import Array, Seed
+from engine.ragged import owners_of
 from engine.tagging.base import Sentences
 
 _SPAN_TAG = re.compile(r"O|[BIESLUM](-.+)?")
@@ -57,7 +58,7 @@ class Evaluation:
     def places(self, gold: int, predicted: int) -> list[tuple[int, int]]:
         """The sentence and the position of each token in one cell of `confusion`."""
         tokens = np.flatnonzero((self.gold == gold) & (self.predicted == predicted))
-        sentences = np.searchsorted(self.offsets, tokens, side="right") - 1
+        sentences = owners_of(tokens, self.offsets)
         positions = tokens - self.offsets[sentences]
         return list(zip(sentences.tolist(), positions.tolist(), strict=True))
 

@@ -72,7 +72,8 @@ class Template(NamedTuple):
         """
         if value == EDGE:
             side = "previous" if self.offset < 0 else "next"
-            return f"no {side} {self.property if self.property == 'word' else f'word ({self.property})'}"
+            detail = "" if self.property == "word" else f" ({self.property})"
+            return f"no {side} word{detail}"
         place = {-1: "previous: ", 0: "", 1: "next: "}[self.offset]
         return place + (value if self.property == "case" else f"{self.property} “{value}”")
 

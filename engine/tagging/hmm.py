@@ -83,10 +83,13 @@ class HMM(Tagger):
 
     def describe_class(self, word: str) -> str:
         """The narrowest class of rare training words that this word falls in."""
-        case, usual, *ending = (*self._own_class(as_spelled(word)), "", "")
-        parts = [case, usual and f"{usual} in lower case", "".join(ending)[::-1]]
-        parts[-1] = parts[-1] and f"ending in “{parts[-1]}”"
-        return ", ".join(filter(None, parts)) or "any rare word"
+        case, usual, *letters = (*self._own_class(as_spelled(word)), "", "")
+        parts = [case] if case else []
+        if usual:
+            parts.append(f"{usual} in lower case")
+        if ending := "".join(letters)[::-1]:
+            parts.append(f"ending in “{ending}”")
+        return ", ".join(parts) or "any rare word"
 
     def strongest(self, tag: str, count: int = 10) -> list[tuple[str, float]]:
         """The training words with the highest P(word | tag), each with that probability."""

@@ -37,13 +37,12 @@ def rib_or_rob(rib_share: float = 0.5, noise: float = 3 / 32, random_state: Seed
         slips = generator.integers(1, 4, letters.shape) * (generator.random(letters.shape) < noise)
         return np.array([*LETTERS])[(letters + slips) % 4].tolist(), [STATES[w] for w in meant]
 
-    training, (words, paths) = draw(N_TRAINING, rib_share), draw(N_TEST, 0.5)
-    models: dict[str, LogLinearTagger] = {
-        kind.__name__: kind(features=["word"], allowed_transitions=ALLOWED, epochs=10).fit(
-            *training
-        )
-        for kind in (MEMM, CRF)
-    }
+    training = draw(N_TRAINING, rib_share)
+    words, paths = draw(N_TEST, 0.5)
+    models: dict[str, LogLinearTagger] = {}
+    for kind in (MEMM, CRF):
+        tagger = kind(features=["word"], allowed_transitions=ALLOWED, epochs=10)
+        models[kind.__name__] = tagger.fit(*training)
     errors = {
         name: float(np.mean(np.not_equal(model.predict(words), paths).any(axis=1)))
         for name, model in models.items()

@@ -71,7 +71,9 @@ class Lattice:
         if local_log_z is not None:
             self._charged_early[:-1] = local_log_z[1:, :-1]
         self.viterbi += self._charged_early
-        for t in np.flatnonzero(np.isneginf(self.viterbi).all(axis=1)):
+        unreached = np.isneginf(self.viterbi).all(axis=1)
+        if unreached.any():
+            t = unreached.argmax()
             raise InputError(
                 f"The sentence is impossible under this model: no path can reach word {t + 1}, "
                 f"“{self.words[t]}”."
@@ -156,9 +158,7 @@ class Lattice:
     def _sums(self) -> tuple[Array, Array, Array]:
         forward, backward, ahead = (np.zeros(self.emissions.shape) for _ in range(3))
         edges, scales = np.exp(self.transitions), np.zeros(len(self.words))
-        if (
-            trellis.forward_backward(self._nodes, edges, forward, backward, ahead, scales)
-            == -np.inf
-        ):
+        log_z = trellis.forward_backward(self._nodes, edges, forward, backward, ahead, scales)
+        if log_z == -np.inf:
             raise InputError("The sentence is so unlikely that its probability rounds to 0.")
         return forward, backward, scales

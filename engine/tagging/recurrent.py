@@ -8,10 +8,11 @@ import numpy as np
 from engine import neural
 from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import TokenLists
-from engine.errors import check_count, check_number
+from engine.errors import check_counts, check_number
 from engine.kernel import Array, Seed
 from engine.neural.batches import like_lengths, padded
 from engine.progress import Callback, report
+from engine.ragged import unflattened
 from engine.tagging.base import Sentences, named_tags, read_training, sentences_of
 from engine.tagging.word_inputs import SPELLING, SPELLING_SIZE, WordInputs
 
@@ -38,8 +39,7 @@ class RecurrentTagger:
     def fit(
         self, sentences: TokenLists, tags: TokenLists, *, callback: Callback | None = None
     ) -> Self:
-        for name in ("hidden_size", "epochs", "batch_size"):
-            check_count(name, getattr(self, name))
+        check_counts(self, "hidden_size", "epochs", "batch_size")
         check_number("learning_rate", self.learning_rate)
         text, self.tags_, gold = read_training(sentences, tags)
         self.inputs_, generator = WordInputs(text), np.random.default_rng(self.random_state)
@@ -76,7 +76,7 @@ class RecurrentTagger:
     def probabilities(self, sentences: TokenLists) -> list[Array]:
         """For each sentence: a row for each word, and a column for each of `tags_`."""
         text = Sentences.of(sentences)
-        return np.split(self._probabilities(text), text.offsets[1:-1])
+        return unflattened(self._probabilities(text), text.offsets)
 
     def _build(self, generator: np.random.Generator) -> neural.Node:
         """Returns the placeholder of the true tags."""
@@ -105,7 +105,7 @@ class RecurrentTagger:
                 lengths=self._lengths,
                 reverse=name == "backward",
             ).outputs
-            for name in ("forward", "backward")[: 1 + self.bidirectional]
+            for name in (["forward", "backward"] if self.bidirectional else ["forward"])
         ]
         weights = neural.first_weights(generator, len(readers) * self.hidden_size, len(self.tags_))
         self._scores = neural.affine(neural.concatenate(*readers), "output", weights)
@@ -131,7 +131,6 @@ class RecurrentTagger:
         tokens = np.arange(len(text.ids))
         for batch in like_lengths(np.diff(text.offsets), 64):
             places = padded(tokens, text.offsets, batch, -1)
-            found[places[places >= 0]] = self._session.run(
-                self._chances, self._feed(numbers, text.offsets, batch)
-            )[places >= 0]
+            chances = self._session.run(self._chances, self._feed(numbers, text.offsets, batch))
+            found[places[places >= 0]] = chances[places >= 0]
         return found

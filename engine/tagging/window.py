@@ -1,5 +1,6 @@
 """The window classifier: a word's tag from the vectors of the words around it (Collobert et al. 2011)."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -10,7 +11,7 @@ from engine import neural
 from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import TokenLists
 from engine.embeddings.neighbours import WordVectors
-from engine.errors import InputError, check_choice, check_count, check_number
+from engine.errors import InputError, check_choice, check_count, check_counts, check_number
 from engine.kernel import Array, Seed
 from engine.neural.operations import ACTIVATIONS
 from engine.neural.optimisers import OPTIMISERS, new_optimiser
@@ -96,13 +97,11 @@ class WindowClassifier:
             patience=self.patience,
             n_jobs=self.n_jobs,
         )
-        self.history_, windows = (
-            self.trainer_.history,
-            self.windows(text, np.column_stack([gold for *_, gold in tasks])),
-        )
+        self.history_ = self.trainer_.history
+        windows = self.windows(text, np.column_stack([gold for *_, gold in tasks]))
         whole = self.batch_size is None or OPTIMISERS[self.optimiser][0] is neural.LineSearch
         size = len(text.ids) if whole else int(self.batch_size or 0)
-        self.steps_per_epoch_ = steps = -(-len(text.ids) // size)
+        self.steps_per_epoch_ = steps = math.ceil(len(text.ids) / size)
         shuffled, by_tag = windows, ByTag(windows)
 
         def feed_at(step: int) -> Feed:
@@ -113,21 +112,7 @@ class WindowClassifier:
             first = step % steps * size
             return network.feed(shuffled.rows(slice(first, first + size)), by_tag, generator)
 
-        measured = {}
-        if validation is not None:
-            held, names, gold = read_training(*validation)
-            labels = np.full((len(gold), len(tasks)), -1)
-            labels[:, 0] = np.array(
-                [self.tags_.index(n) if n in self.tags_ else -1 for n in names]
-            )[gold]
-            for name, part in (("training", windows), ("validation", self.windows(held, labels))):
-                part = part.rows(
-                    np.random.default_rng(0).permutation(len(part.words))[:MEASURED_WORDS]
-                )
-                measured[name] = (
-                    part.labels[:, 0],
-                    network.feed(part, by_tag, np.random.default_rng(0)),
-                )
+        measured = {} if validation is None else self._samples(windows, validation, by_tag)
 
         def measure() -> dict[str, float]:
             found: dict[str, float] = {}
@@ -182,17 +167,29 @@ class WindowClassifier:
             np.column_stack(columns), self.inputs_.spellings.numbers(text).astype(np.int64), labels
         )
 
+    def _samples(
+        self, training: Windows, validation: tuple[TokenLists, TokenLists], by_tag: ByTag
+    ) -> dict[str, tuple[Array, Feed]]:
+        """The true tags and the feed of the words on which each epoch is measured."""
+        held, names, gold = read_training(*validation)
+        numbers = np.array([self.tags_.index(name) if name in self.tags_ else -1 for name in names])
+        labels = np.full((len(gold), len(self._tag_sets)), -1)
+        labels[:, 0] = numbers[gold]
+        samples: dict[str, tuple[Array, Feed]] = {}
+        for name, windows in (("training", training), ("validation", self.windows(held, labels))):
+            order = np.random.default_rng(0).permutation(len(windows.words))
+            part = windows.rows(order[:MEASURED_WORDS])
+            feed = self.network_.feed(part, by_tag, np.random.default_rng(0))
+            samples[name] = part.labels[:, 0], feed
+        return samples
+
     def _check_settings(self, validated: bool) -> None:
-        for name, choices in (
-            ("activation", ACTIVATIONS),
-            ("loss", LOSSES),
-            ("optimiser", OPTIMISERS),
-        ):
-            check_choice(name, getattr(self, name), choices)
+        check_choice("activation", self.activation, ACTIVATIONS)
+        check_choice("loss", self.loss, LOSSES)
+        check_choice("optimiser", self.optimiser, OPTIMISERS)
         check_count("window", self.window, minimum=0)
-        for name in ("vector_size", "epochs", "n_jobs", "batch_size", "patience"):
-            if getattr(self, name) is not None or name not in ("batch_size", "patience"):
-                check_count(name, getattr(self, name))
+        check_counts(self, "vector_size", "epochs", "n_jobs")
+        check_counts(self, "batch_size", "patience", optional=True)
         if not isinstance(self.hidden, Sequence):
             raise InputError(f"hidden must list the size of each layer, such as [{self.hidden!r}].")
         for size in self.hidden:

@@ -74,10 +74,10 @@ class Network:
                 generator, size, width, settings.initialisation, settings.activation
             )
             self.sums.append(neural.affine(layer, f"hidden {depth}", weights))
-            layer, size = (
-                neural.dropout(ACTIVATIONS[settings.activation](self.sums[-1]), settings.dropout),
-                width,
+            layer = neural.dropout(
+                ACTIVATIONS[settings.activation](self.sums[-1]), settings.dropout
             )
+            size = width
         self.scores = [
             neural.affine(
                 layer,
@@ -116,16 +116,18 @@ class Network:
                 rows = np.arange(size)
                 values = [rows, labels, rows + size * (task + 1), parts[-1].labels[:, task]]
             feed |= dict(zip(targets, values, strict=True))
-        return feed | self.input_feed(
-            Windows(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else windows
-        )
+        if len(parts) > 1:
+            windows = Windows(*map(np.concatenate, zip(*parts, strict=True)))
+        return feed | self.input_feed(windows)
 
     def _loss(self, scores: neural.Node, n_tags: int) -> neural.Node:
         if self.kind == "logistic":
-            self._targets.append([right := self.graph.placeholder("one-hot tags")])
+            right = self.graph.placeholder("one-hot tags")
+            self._targets.append([right])
             return n_tags * neural.mean(neural.softplus(scores) - right * scores)
         if self.kind == "softmax":
-            self._targets.append([tags := self.graph.placeholder("tags", integer=True)])
+            tags = self.graph.placeholder("tags", integer=True)
+            self._targets.append([tags])
             return neural.cross_entropy(scores, tags)
         names = "true rows", "tags", "corrupt rows", "corrupt tags"
         self._targets.append([self.graph.placeholder(name, integer=True) for name in names])

@@ -21,32 +21,27 @@ class WordInputs:
     def __init__(self, text: Sentences, vectors: WordVectors | None = None) -> None:
         self.vectors = vectors
         self.rows: dict[str, int] = {}
-        self._given = [
-            place
-            for place, word in enumerate(vectors.vocabulary_ if vectors else ())
-            if as_spelled(word).lower() not in self.rows and self._add(as_spelled(word))
-        ]
+        self._given = []  # the rows of `vectors` in use: of words that differ only in case, the first
+        for place, word in enumerate(map(as_spelled, vectors.vocabulary_ if vectors else ())):
+            if word.lower() not in self.rows:
+                self._add(word)
+                self._given.append(place)
         for word in text.words:
             self._add(word)
         self.spellings = FeatureIndex(SPELLING)
         self.spellings.numbers(text, learn=True)
         self.counts = np.bincount(self.numbers(text), minlength=len(self.rows) + FIRST_WORD)
         # Words seen once stand in, half of the time, for the words that will be unknown.
-        self._rare = (self.counts == 1) & (
-            np.arange(len(self.counts)) >= FIRST_WORD + len(self._given)
-        )
+        self._rare = self.counts == 1
+        self._rare[: FIRST_WORD + len(self._given)] = False
 
     def numbers(self, text: Sentences) -> Array:
-        return np.array([self.rows.get(word.lower(), UNKNOWN) for word in text.words], np.int64)[
-            text.ids
-        ]
+        rows = [self.rows.get(word.lower(), UNKNOWN) for word in text.words]
+        return np.array(rows, np.int64)[text.ids]
 
     def blurred(self, numbers: Array, generator: np.random.Generator) -> Array:
-        return np.where(
-            self._rare[numbers] & (generator.random(numbers.shape, np.float32) < 0.5),
-            UNKNOWN,
-            numbers,
-        )
+        hidden = self._rare[numbers] & (generator.random(numbers.shape, np.float32) < 0.5)
+        return np.where(hidden, UNKNOWN, numbers)
 
     def first_vectors(self, size: int, generator: np.random.Generator) -> Array:
         """`size` gives way to that of the given vectors."""
@@ -65,5 +60,5 @@ class WordInputs:
         table[0] = 0  # features.ABSENT, which training never meets
         return table
 
-    def _add(self, word: str) -> int:
-        return self.rows.setdefault(word.lower(), len(self.rows) + FIRST_WORD)
+    def _add(self, word: str) -> None:
+        self.rows.setdefault(word.lower(), len(self.rows) + FIRST_WORD)

@@ -1,11 +1,13 @@
 """The state of a Gibbs sampler, and one sweep of it on any number of threads."""
 
+import math
 from concurrent.futures import Executor
 from itertools import pairwise
 
 import numpy as np
 
 from engine.kernel import Array, aligned_zeros, new_stream
+from engine.ragged import offsets_of
 from engine.topics import gibbs
 
 
@@ -27,7 +29,8 @@ class Chain:
     ) -> None:
         """`shape` is the number of words and of topics."""
         n_words, self.n_topics = shape
-        self.width, lengths = -(-self.n_topics // gibbs.BLOCK) * gibbs.BLOCK, np.diff(offsets)
+        self.width = math.ceil(self.n_topics / gibbs.BLOCK) * gibbs.BLOCK
+        lengths = np.diff(offsets)
         documents = np.arange(len(lengths), dtype=np.uint32).repeat(lengths)
         self.word_topic = aligned_zeros(n_words, self.width)
         self.doc_topic = aligned_zeros(len(lengths), self.width)
@@ -39,17 +42,15 @@ class Chain:
         if n_threads > 1:
             # Common and rare words cost differently, so they are dealt out in turn, a few rows at a time.
             word_group = np.arange(n_words) // 4 % n_threads
-            cells = (
-                (offsets[:-1] * n_threads // len(ids)).repeat(lengths) * n_threads + word_group[ids]
-            ).astype(np.uint16)
+            document_group = offsets[:-1] * n_threads // len(ids)
+            cells = (document_group.repeat(lengths) * n_threads + word_group[ids]).astype(np.uint16)
             self._order = np.argsort(cells, kind="stable").astype(np.uint32)
-            edges = np.append(0, np.bincount(cells, minlength=n_threads**2).cumsum())
+            edges = offsets_of(np.bincount(cells, minlength=n_threads**2))
             ids, topics, documents = ids[self._order], topics[self._order], documents[self._order]
         self._ids, self._topics, self._runs = ids, topics, []
         for first, last in pairwise(edges):
-            starts = first + np.flatnonzero(
-                np.diff(documents[first:last].view(np.int32), prepend=-1)
-            )
+            changes = np.diff(documents[first:last].view(np.int32), prepend=-1)
+            starts = first + np.flatnonzero(changes)
             self._runs.append((np.append(starts, last), documents[starts]))
 
     @property
@@ -85,4 +86,5 @@ class Chain:
         for turn in range(n):
             cells = [thread * n + (thread + turn) % n for thread in range(n)]
             streams = [new_stream(generator) for _ in cells]
-            self.totals += sum(list((threads.map if threads else map)(sample, cells, streams)))
+            changes = list((threads.map if threads else map)(sample, cells, streams))
+            self.totals += sum(changes)

@@ -89,10 +89,8 @@ def sweep(
     factor, inverse, inverse_without, inverse_with, _, live = scratch
     size, last_token = u64(len(alpha)), u64(len(ids) - 1)
     for k in range(size):
-        inverse[k], inverse_without[k] = (
-            1 / (totals[k] + beta_sum),
-            1 / (totals[k] - own + beta_sum),
-        )
+        inverse[k] = 1 / (totals[k] + beta_sum)
+        inverse_without[k] = 1 / (totals[k] - own + beta_sum)
         inverse_with[k] = 1 / (totals[k] + own + beta_sum)
 
     for run in range(len(documents)):

@@ -13,10 +13,11 @@ from engine.corpus.encoding import Encoded, TokenLists, encode, renumbered
 from engine.errors import InputError, check_count, check_number
 from engine.kernel import Array, Seed
 from engine.progress import Callback, report
+from engine.ragged import offsets_of, owners_of, unflattened
 from engine.topics import gibbs, priors
 from engine.topics.chain import Chain
+from engine.topics.priors import checked_prior
 from engine.topics.steps import GibbsStep, read_log
-from engine.topics.story import checked_prior
 
 MAX_TOPICS = 1024
 MAX_THREADS = 64
@@ -106,9 +107,7 @@ class LDA:
         """
         ids, offsets = renumbered(documents, self.vocabulary_)
         known, generator = ids >= 0, np.random.default_rng(0)
-        chain = self._new_chain(
-            ids[known].view(np.uint32), np.append(0, known.cumsum())[offsets], generator
-        )
+        chain = self._new_chain(ids[known].view(np.uint32), offsets_of(known)[offsets], generator)
         chain.word_topic, chain.totals = self._chain.word_topic, self._chain.totals.copy()
         counts = np.zeros(chain.doc_topic.shape)
         for done in range(INFERENCE_SWEEPS):
@@ -117,9 +116,7 @@ class LDA:
                 counts += chain.doc_topic / (INFERENCE_SWEEPS // 2)
         topics = np.full(len(ids), -1)
         topics[known] = chain.topics
-        return smoothed_rows(counts[:, : self.n_topics], self.alpha_), np.split(
-            topics, offsets[1:-1]
-        )
+        return smoothed_rows(counts[:, : self.n_topics], self.alpha_), unflattened(topics, offsets)
 
     def trace(
         self, first_token: int, count: int, random_state: Seed | Sequence[int] = None
@@ -129,7 +126,7 @@ class LDA:
             raise InputError(f"The model has {len(self.text_.ids):,} tokens, so it has not those.")
         chosen = slice(first_token, first_token + count)
         words, ids = np.unique(self.text_.ids[chosen], return_inverse=True)
-        of_token = np.searchsorted(self.text_.offsets, np.arange(count) + first_token, "right") - 1
+        of_token = owners_of(np.arange(count) + first_token, self.text_.offsets)
         documents, starts = np.unique(of_token, return_index=True)
         old = self.token_topics_[chosen]
         chain = Chain(
@@ -162,7 +159,7 @@ class LDA:
 
     @property
     def assignments_(self) -> list[Array]:
-        return np.split(self.token_topics_.astype(np.int64), self.text_.offsets[1:-1])
+        return unflattened(self.token_topics_.astype(np.int64), self.text_.offsets)
 
     def top_words(self, count: int = 10) -> list[list[str]]:
         """Each topic's commonest words. A word that it never had is not among them."""
@@ -201,9 +198,8 @@ class LDA:
         return gibbs.Priors(alpha, np.float32(self.beta_), beta_sum, np.float32(not frozen))
 
     def _check_settings(self) -> None:
-        for name, most in (("n_topics", MAX_TOPICS), ("n_jobs", MAX_THREADS)):
-            check_count(name, getattr(self, name))
-            check_number(name, getattr(self, name), below=most + 1)
+        check_count("n_topics", self.n_topics, maximum=MAX_TOPICS)
+        check_count("n_jobs", self.n_jobs, maximum=MAX_THREADS)
         check_count("n_sweeps", self.n_sweeps)
         check_number("beta", self.beta)
         checked_prior("alpha", self.alpha, self.n_topics, "topics")

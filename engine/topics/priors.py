@@ -1,17 +1,30 @@
-"""Learn a Dirichlet prior from counts, by Minka's (2000) fixed-point iteration.
+"""Dirichlet priors: checked as given, or learned from counts by Minka's (2000) fixed-point iteration.
 
     prior_k ← prior_k × Σ_rows [ψ(n_k + prior_k) - ψ(prior_k)] / Σ_rows [ψ(n + Σ prior) - ψ(Σ prior)]
 
 Rows with equal counts give equal terms, so the sums run over histograms (Wallach 2008).
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import digamma
 
+from engine.errors import InputError, check_number
 from engine.kernel import Array
 
 ITERATIONS = 10
 LIMITS = 0.001, 100.0  # a topic with no words would otherwise never get one again
+
+
+def checked_prior(name: str, prior: float | Sequence[float], size: int, unit: str) -> Array:
+    """A Dirichlet parameter, given as one number or as all of them."""
+    numbers = np.atleast_1d(prior).tolist()
+    if len(numbers) not in (1, size):
+        raise InputError(f"{name} has {len(numbers)} numbers for {size} {unit}.")
+    for number in numbers:
+        check_number(name, number)
+    return np.broadcast_to(np.array(numbers, float), size).copy()
 
 
 def learned_alpha(doc_topic: Array, alpha: Array) -> Array:

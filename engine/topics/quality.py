@@ -10,6 +10,7 @@ from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import TokenLists, renumbered
 from engine.errors import InputError, check_count
 from engine.kernel import Array
+from engine.ragged import owners_of
 from engine.topics.lda import LDA
 
 _TINY = 1e-12  # keeps the logarithm finite for words that never meet
@@ -32,12 +33,13 @@ def coherence(
     ids, offsets = renumbered(documents, words)
     n_windows = np.maximum(np.diff(offsets) - window + 1, 1)
     tokens = np.flatnonzero(ids >= 0)
-    ids, document = ids[tokens], np.searchsorted(offsets, tokens, side="right") - 1
+    ids, document = ids[tokens], owners_of(tokens, offsets)
     place, first_window = tokens - offsets[document], (n_windows.cumsum() - n_windows)[document]
     earliest = first_window + np.maximum(place - window + 1, 0)
     latest = first_window + np.minimum(place, n_windows[document] - 1)
-    for missing in np.flatnonzero(np.bincount(ids, minlength=len(words)) == 0):
-        raise InputError(f"“{words[missing]}” does not occur in the documents.")
+    occurrences = np.bincount(ids, minlength=len(words))
+    if not occurrences.all():
+        raise InputError(f"“{words[occurrences.argmin()]}” does not occur in the documents.")
 
     scores = np.full(len(topics), np.nan)
     for k, topic in enumerate(topics):
@@ -69,10 +71,8 @@ def completion_perplexity(model: LDA, documents: Corpus | TokenLists) -> float:
     known = [words for words in known if len(words) > 1]
     if not known:
         return np.nan
-    mixes, topics = (
-        model.transform([words[: len(words) // 2] for words in known]),
-        model.topic_word_,
-    )
+    mixes = model.transform([words[: len(words) // 2] for words in known])
+    topics = model.topic_word_
     chances = [
         mix @ topics[:, [model.word_numbers_[word] for word in words[len(words) // 2 :]]]
         for mix, words in zip(mixes, known, strict=True)

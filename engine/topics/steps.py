@@ -42,28 +42,23 @@ def read_log(
     steps = []
     for at, facts in enumerate(np.column_stack([documents, words, old, new]).tolist()):
         document, word, before, after = facts
-        here, of_word, totals = log.counts[at, :, :n_topics].astype(int) - (
-            np.arange(n_topics) == before
-        )
+        itself = np.arange(n_topics) == before
+        here, of_word, totals = log.counts[at, :, :n_topics].astype(int) - itself
         order = dict.fromkeys([before, *log.live[at][log.live[at] >= 0].tolist(), *range(n_topics)])
-        factors = (
-            here + priors.alpha[:n_topics],
-            (of_word + priors.beta) / (totals + priors.beta_sum),
-        )
         draw, total = log.draws[at].tolist()
-        steps.append(
-            GibbsStep(
-                document,
-                word,
-                before,
-                after,
-                here,
-                of_word,
-                totals,
-                *factors,
-                total,
-                [*order],
-                draw,
-            )
+        step = GibbsStep(
+            document=document,
+            word=word,
+            old=before,
+            new=after,
+            in_document=here,
+            of_word=of_word,
+            totals=totals,
+            document_factor=here + priors.alpha[:n_topics],
+            word_factor=(of_word + priors.beta) / (totals + priors.beta_sum),
+            total=total,
+            order=list(order),
+            draw=draw,
         )
+        steps.append(step)
     return steps

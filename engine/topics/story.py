@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.errors import InputError, check_count, check_number
+from engine.errors import InputError, check_count
 from engine.kernel import Array, Seed
+from engine.topics.priors import checked_prior
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,6 @@ def generate_corpus(
     topics = np.array([generator.choice(len(alpha), length, p=mix) for mix in doc_topic])
     words = np.empty_like(topics)
     for topic, chances in enumerate(topic_word):
-        words[topics == topic] = generator.choice(
-            len(vocabulary), (topics == topic).sum(), p=chances
-        )
+        own = topics == topic
+        words[own] = generator.choice(len(vocabulary), own.sum(), p=chances)
     return Planted(list(vocabulary), topic_word, doc_topic, topics, words)
-
-
-def checked_prior(name: str, prior: float | Sequence[float], size: int, unit: str) -> Array:
-    """A Dirichlet parameter, given as one number or as all of them."""
-    numbers = np.atleast_1d(prior).tolist()
-    if len(numbers) not in (1, size):
-        raise InputError(f"{name} has {len(numbers)} numbers for {size} {unit}.")
-    for number in numbers:
-        check_number(name, number)
-    return np.broadcast_to(np.array(numbers, float), size).copy()

@@ -35,11 +35,9 @@ class Notes:
         self._events.setdefault((template, noun), []).extend(items)
 
     def sentences(self) -> list[str]:
-        tallies = [
-            template.replace("{count}", counted(len(items), noun)).replace(
-                "{examples}", listed(items)
-            )
-            for (template, noun), items in self._events.items()
-            if items
-        ]
-        return list(dict.fromkeys(self._sentences)) + tallies
+        sentences = list(dict.fromkeys(self._sentences))
+        for (template, noun), items in self._events.items():
+            if items:
+                sentence = template.replace("{count}", counted(len(items), noun))
+                sentences.append(sentence.replace("{examples}", listed(items)))
+        return sentences
