@@ -9,6 +9,10 @@ class InputError(ValueError):
     """The data or a setting cannot be used. The message names the cause."""
 
 
+class NotFittedError(InputError, AttributeError):
+    """A model was used before its `fit`. Being an `AttributeError` too keeps `hasattr` working."""
+
+
 def check_count(name: str, value: object, minimum: int = 1, maximum: float = math.inf) -> None:
     if not isinstance(value, Integral) or int(value) < minimum:
         raise InputError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
@@ -29,6 +33,12 @@ def check_number(name: str, value: object, *, zero: bool = False, below: float =
         upper = "" if below == math.inf else f" and below {below:g}"
         lower = "at least 0" if zero else "above 0"
         raise InputError(f"{name} must be a number {lower}{upper}, not {value!r}.")
+
+
+def check_not_string(name: str, value: object, items: str) -> None:
+    """A string would pass for a list of its characters."""
+    if isinstance(value, str):
+        raise InputError(f"{name} must be a list of {items}, such as [{value[:40]!r}].")
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:

@@ -1,12 +1,15 @@
 """What all Numba kernels share: compiler flags, random numbers and aligned memory."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from engine.errors import InputError
 
 Array = NDArray[Any]
 Seed = int | None
@@ -42,6 +45,15 @@ def borrowing(function: Callable[..., Any]) -> Callable[..., Any]:
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """A kernel that borrows, and is compiled into its callers: for the steps of hot loops."""
     return _compiled(function, _nrt=False, forceinline=True)
+
+
+def new_generator(random_state: Seed | Sequence[int]) -> np.random.Generator:
+    try:
+        return np.random.default_rng(random_state)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"random_state must be None or a whole number of at least 0, not {random_state!r}."
+        ) from error
 
 
 def new_stream(generator: np.random.Generator) -> Array:
@@ -82,6 +94,17 @@ def sigmoid(x: Any) -> Any:
     for _ in range(5):
         power *= power
     return f32(1) / (f32(1) + power)
+
+
+def as_matrix(values: Any, name: str) -> Array:
+    """A user's array or nested lists, checked to be rows of numbers."""
+    with suppress(ValueError):  # rows of unequal lengths
+        matrix = np.asarray(values)
+        if matrix.ndim == 2 and matrix.dtype.kind in "biuf":
+            return matrix
+    raise InputError(
+        f"{name} must be a matrix of numbers, and this {type(values).__name__} is not one."
+    )
 
 
 def aligned_zeros(rows: int, columns: int) -> Array:

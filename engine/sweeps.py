@@ -1,7 +1,7 @@
 """Fit one model under many settings, such as seeds and numbers of topics, through joblib."""
 
 import copy
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, TypeVar
 
@@ -27,9 +27,11 @@ def sweep(
     Only what `judge` returns comes back from a worker. `n_jobs` and the backend are joblib's. The
     callback hears of the whole sweep, and ends it early by returning True.
     """
-    for name in grid:
-        if not hasattr(model, name):
+    for name, values in grid.items():
+        if name not in vars(model):
             raise InputError(f"{type(model).__name__} has no setting {name!r}.")
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise InputError(f"The grid must list the values of {name}, such as [{values!r}].")
     combinations = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     count, stage, stopped = len(combinations), f"Training {len(combinations)} models", False
 

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from engine.clustering import lloyd
 from engine.clustering.trace import Step, Trace
 from engine.errors import InputError, check_choice, check_count
-from engine.kernel import Array, Seed, kernel, new_stream
+from engine.kernel import Array, Seed, kernel, new_generator, new_stream
 
 MAX_LLOYD_STEPS = 300
 
@@ -75,7 +75,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
                 f"{k} clusters need {k} distinct points, and the data has {distinct} "
                 f"(n_samples={len(points)})."
             )
-        problem, generator = Problem(points), np.random.default_rng(self.random_state)
+        problem, generator = Problem(points), new_generator(self.random_state)
         state = lloyd.new_assignment(np.zeros((k, points.shape[1])), len(points))
         if init == "random":
             state.centers[:] = points[generator.permutation(len(points))[:k]] - problem.mean

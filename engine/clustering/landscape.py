@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.clustering.metropolis import acceptance
 from engine.errors import InputError, check_count, check_number
-from engine.kernel import Array, Seed, kernel, new_stream, uniform
+from engine.kernel import Array, Seed, kernel, new_generator, new_stream, uniform
 
 WIDTH = 10.0
 
@@ -55,7 +55,7 @@ def roll_balls(
         raise InputError(f"Balls must start between 0 and {WIDTH:g}, at temperatures of 0 or more.")
     walk = Walk(np.empty((len(temperatures) + 1, len(starts))), *np.empty((4, len(temperatures))))
     walk.positions[0] = starts
-    stream = new_stream(np.random.default_rng(random_state))
+    stream = new_stream(new_generator(random_state))
     _roll(walk, temperatures, moves_per_temperature, float(reach), stream)
     return walk
 

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.display import brief
 from engine.errors import InputError
-from engine.kernel import Array, Seed, kernel
+from engine.kernel import Array, Seed, kernel, new_generator
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,9 @@ class PairCounts:
     class_sizes: Array
     cluster_sizes: Array
     cells: Array
+
+    def __repr__(self) -> str:
+        return brief(self, "tp", "fp", "fn", "tn", "rand_index", "adjusted_rand_index")
 
     @property
     def n_pairs(self) -> int:
@@ -145,7 +149,7 @@ def shuffled_counts(
 ) -> Iterator[PairCounts]:
     """Without end, the counts after dealing the items into clusters of the same sizes at random."""
     class_ids, cluster_ids = _numbered(classes, "class")[0], _numbered(clusters, "cluster")[0]
-    generator = np.random.default_rng(random_state)
+    generator = new_generator(random_state)
     while True:
         yield pair_counts(class_ids, generator.permutation(cluster_ids))
 
@@ -160,7 +164,7 @@ def sample_pairs(
     groups, others = _numbered(same, "first")[0], _numbered(different, "second")[0]
     cells = pd.factorize(groups * (others.max() + 1) + others)[0]
     n_partners = np.bincount(groups)[groups] - np.bincount(cells)[cells]
-    generator = np.random.default_rng(random_state)
+    generator = new_generator(random_state)
     found: dict[tuple[int, int], None] = {}  # a set that keeps its order
     wanted = min(count, n_partners.sum() // 2)
     while len(found) < wanted:

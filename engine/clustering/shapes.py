@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.errors import check_choice
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
 
 
 @dataclass(frozen=True)
@@ -38,5 +38,5 @@ def make_points(shape: str, random_state: Seed = 0) -> tuple[Array, Array]:
     check_choice("shape", shape, SHAPES)
     chosen = SHAPES[shape]
     blobs = np.repeat(np.arange(len(chosen.sizes)), chosen.sizes)
-    noise = np.random.default_rng(random_state).normal(0, chosen.spread, (len(blobs), 2))
+    noise = new_generator(random_state).normal(0, chosen.spread, (len(blobs), 2))
     return np.array(chosen.centers, float)[blobs] + noise, blobs

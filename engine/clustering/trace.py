@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from engine.display import brief
 from engine.kernel import Array
 
 LABEL_BUDGET = 20_000_000
@@ -38,6 +39,9 @@ class Step:
     costs: Array = field(default_factory=lambda: np.empty(0))  # evenly spaced within the step
     move: Move | None = None  # the last uphill move taken or, if none was, the last refused
 
+    def __repr__(self) -> str:
+        return brief(self)
+
 
 @dataclass
 class Trace:
@@ -45,6 +49,9 @@ class Trace:
 
     steps: list[Step] = field(default_factory=list)
     stride: int = 1
+
+    def __repr__(self) -> str:
+        return brief(self)
 
     @property
     def thinned(self) -> bool:

@@ -15,6 +15,7 @@ from engine.corpus import regrouping
 from engine.corpus.languages import STOP_WORDS, best_names, detect_language, normal_word
 from engine.corpus.preparation import Preparation
 from engine.corpus.tokens import Tokens, split_texts
+from engine.display import brief
 from engine.errors import InputError
 from engine.kernel import Array
 from engine.progress import Callback
@@ -34,6 +35,9 @@ class Corpus:
     preparation: Preparation
     passage_words: int = 0
     notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return brief(self, "texts", "language", "n_words", "vocabulary", "metadata", "notes")
 
     @classmethod
     def from_texts(
@@ -80,6 +84,8 @@ class Corpus:
         return map(self.words, range(len(self)))
 
     def words(self, document: int, limit: int | None = None) -> list[str]:
+        """The words of one document, without punctuation; the first `limit` of them, if given."""
+        document = range(len(self))[document]  # as in a list, -1 is the last
         first, last = self.tokens.offsets[document : document + 2]
         word_ids, vocabulary = self.form_words[self.tokens.form_ids[first:last]], self.vocabulary
         return [vocabulary[word] for word in word_ids[word_ids >= 0][:limit].tolist()]
@@ -222,6 +228,11 @@ class Corpus:
 def _checked_texts(texts: Iterable[str]) -> list[str]:
     if isinstance(texts, str):
         raise InputError("Pass a list of texts, not one string.")
+    if isinstance(texts, pd.DataFrame) or not isinstance(texts, Iterable):
+        raise InputError(
+            f"Pass a list of texts, not a {type(texts).__name__}: one column of a table, or the "
+            ".texts of what read_documents returns."
+        )
     texts = list(texts)
     for index, text in enumerate(texts):
         if not isinstance(text, str):

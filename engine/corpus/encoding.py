@@ -1,13 +1,14 @@
 """Documents as the kernels take them: a flat array of word numbers, with offsets."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from itertools import chain, count
 
 import numpy as np
 
 from engine.corpus.corpus import Corpus
+from engine.display import brief
 from engine.errors import InputError, check_count
 from engine.kernel import Array
 from engine.ragged import offsets_of
@@ -25,19 +26,38 @@ class Encoded:
     offsets: Array
     kept: Array  # for each token of the input: is it in `ids`?
 
+    def __repr__(self) -> str:
+        return brief(self)
+
+
+def token_lists(documents: TokenLists) -> list[Sequence[str]]:
+    """As a list, checked to hold neither plain strings nor what has no length."""
+    if not isinstance(documents, Iterable):
+        raise InputError(
+            f"Pass lists of tokens, not a {type(documents).__name__}. "
+            "engine.corpus.Corpus.from_texts makes them from plain texts."
+        )
+    documents = list(documents)
+    for kind in set(map(type, documents)):
+        if issubclass(kind, str) or not issubclass(kind, Sized):
+            found = "a string" if issubclass(kind, str) else kind.__name__
+            raise InputError(
+                f"Each sentence or document must be a list of tokens, not {found}. "
+                "engine.corpus.tokenize makes one."
+            )
+    return documents
+
 
 def number_tokens(documents: TokenLists) -> tuple[list[str], Array, Array]:
     """The distinct tokens in order of appearance, each token's number, and the offsets."""
-    documents = list(documents)
-    if any(isinstance(document, str) for document in documents):
-        raise InputError(
-            "Each sentence or document must be a list of tokens, not a string. "
-            "engine.corpus.tokenize makes one."
-        )
+    documents = token_lists(documents)
     offsets = np.cumsum([0, *map(len, documents)])
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     tokens = chain.from_iterable(documents)
-    ids = np.fromiter(map(numbers.__getitem__, tokens), np.int32, offsets[-1])
+    try:
+        ids = np.fromiter(map(numbers.__getitem__, tokens), np.int32, offsets[-1])
+    except TypeError as error:
+        raise InputError("Tokens and tags must be strings, and some here are lists.") from error
     for token in numbers:
         if not isinstance(token, str):
             raise InputError(f"Tokens and tags must be strings, and {token!r:.40} is not one.")

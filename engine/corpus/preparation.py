@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.corpus.languages import LANGUAGES
-from engine.errors import check_choice, check_count
+from engine.errors import InputError, check_choice, check_count, check_counts, check_not_string
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +21,10 @@ class Preparation:
 
     def __post_init__(self) -> None:
         check_choice("language", self.language, ["auto", *LANGUAGES])
-        if self.min_count is not None:
-            check_count("min_count", self.min_count)
+        check_counts(self, "min_count", optional=True)
+        check_not_string("stop_words", self.stop_words, "words")
+        check_not_string("phrases", self.phrases, "phrases")
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in self.merges):
+            raise InputError('merges must list pairs, such as [("colour", "color")].')
         if self.passage_words is not None:
             check_count("passage_words", self.passage_words, minimum=0)

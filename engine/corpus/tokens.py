@@ -8,6 +8,7 @@ import numpy as np
 import regex
 
 from engine.corpus import scanning, segmenting
+from engine.display import brief
 from engine.kernel import Array
 from engine.progress import Callback, report
 from engine.ragged import offsets_of, owners_of
@@ -36,6 +37,9 @@ class Tokens:
     starts: Array  # the character at which the token starts in its own text
     sentence_ends: Array
     offsets: Array
+
+    def __repr__(self) -> str:
+        return brief(self)
 
     @cached_property
     def is_word(self) -> Array:

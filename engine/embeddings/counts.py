@@ -11,13 +11,14 @@ from engine.corpus.encoding import Encoded, TokenLists, encode
 from engine.embeddings.neighbours import WordVectors
 from engine.errors import check_choice, check_count
 from engine.kernel import Array, Seed
+from engine.model import Model
 from engine.progress import Callback, report
 
 EXACT_SVD_SIZE = 300
 
 
 @dataclass(eq=False, kw_only=True)
-class CountVectors(WordVectors):
+class CountVectors(Model, WordVectors):
     """A sparse matrix of words by contexts, reduced by SVD.
 
     - `context`: "window" counts the words within `window` places in a sentence; "document" counts

@@ -10,7 +10,7 @@ import pandas as pd
 from engine.embeddings.neighbours import WordVectors, nearest_neighbours, unit_rows
 from engine.embeddings.word_tests import WordTest
 from engine.errors import InputError
-from engine.kernel import Array
+from engine.kernel import Array, as_matrix
 
 ANALOGY_WORDS = 30_000
 
@@ -24,6 +24,8 @@ class Score(NamedTuple):
 
 def score(model: WordVectors, test: WordTest) -> Score:
     """Analogies are answered among the 30,000 commonest words, as is usual."""
+    if not isinstance(test, WordTest):
+        raise InputError("The test must be what read_word_test returns.")
     limit = len(model.vocabulary_) if test.ratings else ANALOGY_WORDS
     rows = np.array(
         [[model.index_of(w) if w in model else limit for w in q] for q in test.questions]
@@ -57,7 +59,10 @@ def neighbour_overlap(
 
 def neighbour_accuracy(vectors: Array, labels: Sequence[object] | Array, most: int = 3000) -> float:
     """The share of documents whose nearest other one has their label, over up to `most` of them."""
-    units, classes = unit_rows(vectors), pd.factorize(np.asarray(labels, object))[0]
+    units = unit_rows(as_matrix(vectors, "vectors"))
+    classes = pd.factorize(np.asarray(labels, object))[0]
+    if len(units) != len(classes):
+        raise InputError(f"There are {len(units):,} vectors and {len(classes):,} labels.")
     if len(units) < 2:
         raise InputError("Nearest-neighbour accuracy needs two labelled documents.")
     asked = np.random.default_rng(0).permutation(len(units))[:most]

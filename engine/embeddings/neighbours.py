@@ -1,13 +1,16 @@
 """Nearest neighbours by cosine."""
 
 import difflib
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.corpus.languages import normal_word
-from engine.errors import InputError
-from engine.kernel import Array
+from engine.display import brief
+from engine.errors import InputError, check_count
+from engine.kernel import Array, as_matrix
 
 
 def unit_rows(vectors: Array) -> Array:
@@ -52,10 +55,9 @@ class WordVectors:
     vectors_: Array
 
     def index_of(self, word: str) -> int:
-        """The row of a word, as given or in the tokeniser's spelling."""
-        for spelling in (word, normal_word(word)):
-            if spelling in self._rows:
-                return self._rows[spelling]
+        """The row of a word: as given, in the tokeniser's spelling, or with _ for each space."""
+        if (row := self._find(word)) is not None:
+            return row
         raise InputError(
             f"“{word}” has no vector: the corpus lacks it, or has it less often than the "
             f"minimum count.{self.spelling_hint(word)}"
@@ -67,11 +69,13 @@ class WordVectors:
 
     def most_similar(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
         """The nearest words and their cosines, nearest first."""
+        check_count("topn", topn, minimum=0)
         rows, cosines = nearest_rows(self.units_, self.index_of(word), topn)
         return [(self.vocabulary_[row], float(c)) for row, c in zip(rows, cosines, strict=True)]
 
     def analogy(self, a: str, b: str, c: str, topn: int = 5) -> list[tuple[str, float]]:
         """a is to b as c is to what? The words nearest to b - a + c, those three left out."""
+        check_count("topn", topn, minimum=0)
         given = [self.index_of(word) for word in (a, b, c)]
         cosines = self.units_ @ unit_rows(np.array([[-1, 1, 1]]) @ self.units_[given])[0]
         cosines[given] = -np.inf
@@ -79,7 +83,16 @@ class WordVectors:
         return [(self.vocabulary_[row], float(cosines[row])) for row in rows]
 
     def __contains__(self, word: str) -> bool:
-        return word in self._rows or normal_word(word) in self._rows
+        return self._find(word) is not None
+
+    def _find(self, word: str) -> int | None:
+        if not isinstance(word, str):
+            raise InputError(f"Give one word as a string, not {word!r:.40}.")
+        if word in self._rows:
+            return self._rows[word]
+        normal = normal_word(word)
+        spellings = normal, word.replace(" ", "_"), normal.replace(" ", "_")
+        return next((self._rows[each] for each in spellings if each in self._rows), None)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -99,5 +112,12 @@ class WordVectors:
 class Vectors(WordVectors):
     """Words and their vectors, from anywhere."""
 
-    def __init__(self, vocabulary: list[str], vectors: Array) -> None:
-        self.vocabulary_, self.vectors_ = vocabulary, vectors
+    def __init__(self, vocabulary: Sequence[str], vectors: ArrayLike) -> None:
+        self.vocabulary_, self.vectors_ = list(vocabulary), as_matrix(vectors, "vectors")
+        if len(self.vocabulary_) != len(self.vectors_):
+            raise InputError(
+                f"There are {len(self.vocabulary_):,} words and {len(self.vectors_):,} vectors."
+            )
+
+    def __repr__(self) -> str:
+        return brief(self, "vocabulary_", "vectors_")

@@ -8,7 +8,7 @@ from scipy.linalg import orthogonal_procrustes
 
 from engine.embeddings.neighbours import nearest_neighbours, unit_rows
 from engine.errors import InputError, check_choice
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, as_matrix
 
 N_NEIGHBOURS = 15
 
@@ -30,8 +30,8 @@ def project(
     """
     check_choice("method", method, ("umap", "pca"))
     check_choice("n_components", n_components, (2, 3))
-    vectors = np.asarray(vectors, np.float32)
-    if vectors.ndim != 2 or not vectors.size or not np.isfinite(vectors).all():
+    vectors = as_matrix(vectors, "The vectors of a map").astype(np.float32, copy=False)
+    if not vectors.size or not np.isfinite(vectors).all():
         raise InputError("A map needs a matrix of finite numbers with a row for each vector.")
     units = unit_rows(vectors)
     keys = np.ascontiguousarray(units + 0.0).view(f"V{units.itemsize * units.shape[1]}").ravel()

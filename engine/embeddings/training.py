@@ -13,7 +13,8 @@ from engine.embeddings import sliding
 from engine.embeddings.neighbours import WordVectors
 from engine.embeddings.step import Objective, Scratch, new_scratch
 from engine.errors import InputError, check_choice, check_count, check_counts, check_number
-from engine.kernel import Array, Seed, aligned_zeros, compiled_width, new_stream
+from engine.kernel import Array, Seed, aligned_zeros, compiled_width, new_generator, new_stream
+from engine.model import Model
 from engine.progress import Callback, report
 from engine.ragged import owners_of
 
@@ -26,7 +27,7 @@ MAX_NEGATIVES = 1_000  # well under the noise table's length, which the kernel r
 
 
 @dataclass(eq=False)
-class WindowModel(WordVectors):
+class WindowModel(Model, WordVectors):
     architecture: str
     _: KW_ONLY
     vector_size: int = 100
@@ -51,7 +52,7 @@ class WindowModel(WordVectors):
                 f"The full softmax takes up to {MAX_SOFTMAX_WORDS:,} words, and there are "
                 f"{n_words:,}. Raise min_count, or use negative sampling."
             )
-        generator = np.random.default_rng(self.random_state)
+        generator = new_generator(self.random_state)
         # The padding columns start at zero on both sides, so their gradients stay zero.
         columns = 16 * len(compiled_width(size))
         self._inputs = aligned_zeros(n_words + n_documents, columns)

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import TokenLists, encode
+from engine.display import brief
 from engine.embeddings.sliding import Log, new_log
 from engine.embeddings.training import WindowModel
 from engine.errors import InputError, check_count
@@ -28,6 +29,9 @@ class Update:
     rate: float
     before: tuple[Array, Array]  # the input and output vectors of all words
     after: tuple[Array, Array]
+
+    def __repr__(self) -> str:
+        return brief(self)
 
 
 @dataclass(eq=False)

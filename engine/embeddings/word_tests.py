@@ -9,6 +9,7 @@ from engine.corpus.reading.files import Source, gather_files
 from engine.corpus.reading.notes import Notes
 from engine.corpus.reading.table import Table, TableOptions, parse_table
 from engine.corpus.reading.text import decode
+from engine.display import brief
 from engine.errors import InputError
 
 
@@ -17,6 +18,9 @@ class WordTest(NamedTuple):
 
     questions: list[list[str]]
     ratings: list[float]
+
+    def __repr__(self) -> str:
+        return brief(self, "questions", "ratings")
 
 
 def read_word_test(source: Source) -> WordTest:

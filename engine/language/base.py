@@ -8,9 +8,10 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from engine.corpus.corpus import Corpus
-from engine.corpus.encoding import TokenLists, encode, renumbered
+from engine.corpus.encoding import TokenLists, encode, renumbered, token_lists
 from engine.errors import InputError, check_choice, check_count, check_number
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
+from engine.model import Model
 
 END, UNKNOWN = 0, 1
 MARKS = ("⟨end⟩", "⟨unknown⟩")
@@ -36,7 +37,7 @@ class Vocabulary:
 
 
 @dataclass(eq=False)
-class LanguageModel(ABC):
+class LanguageModel(Model, ABC):
     _: KW_ONLY
     unit: str = "word"
     max_vocabulary: int = 10_000
@@ -71,7 +72,7 @@ class LanguageModel(ABC):
         """
         check_count("length", length, minimum=0)
         check_number("temperature", temperature, zero=True)
-        generator = np.random.default_rng(random_state)
+        generator = new_generator(random_state)
         ids, state = self._prompt(prompt), None
         written: list[str] = []
         while len(written) < length:
@@ -93,7 +94,7 @@ class LanguageModel(ABC):
         if self.unit == "character":
             plain = texts.texts if isinstance(texts, Corpus) else texts
             return [[*unicodedata.normalize("NFC", _as_string(text))] for text in plain]
-        return texts.sentences() if isinstance(texts, Corpus) else list(texts)
+        return texts.sentences() if isinstance(texts, Corpus) else token_lists(texts)
 
     @property
     def vocabulary_(self) -> list[str]:

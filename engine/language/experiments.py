@@ -7,7 +7,7 @@ import numpy as np
 
 from engine import neural
 from engine.errors import InputError, check_count
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
 from engine.neural.operations import Part
 from engine.neural.recurrent import Recurrent
 from engine.progress import Callback, report
@@ -40,7 +40,7 @@ def learn_to_spell(
         raise InputError("The word needs at least two letters.")
     letters = list(dict.fromkeys(word))
     ids = np.array([[letters.index(letter)] for letter in word])
-    graph, generator = neural.Graph(), np.random.default_rng(random_state)
+    graph, generator = neural.Graph(), new_generator(random_state)
     tokens, targets = graph.placeholder("x", integer=True), graph.placeholder("y", integer=True)
     shapes = {"U": (len(letters), size), "W": (size, size), "V": (size, len(letters))}
     u, w, v = (
@@ -80,7 +80,7 @@ class Recall:
     ) -> None:
         check_count("gap", gap)
         self.cell, self.gap, graph = cell, gap, neural.Graph(dtype)
-        self._generator = generator = np.random.default_rng(random_state)
+        self._generator = generator = new_generator(random_state)
         self._inputs = graph.placeholder("inputs")
         self._first = graph.placeholder("first", integer=True)
         sizes = 2 * N_SYMBOLS, HIDDEN_SIZE

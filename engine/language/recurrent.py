@@ -9,7 +9,7 @@ import numpy as np
 
 from engine import neural
 from engine.errors import InputError, check_choice, check_count, check_counts
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
 from engine.language.base import END, LanguageModel, Texts
 from engine.neural.optimisers import new_optimiser
 from engine.neural.recurrent import CELLS
@@ -70,7 +70,7 @@ class RecurrentModel(LanguageModel):
         self._held_out = (
             None if validation is None else self._vocabulary.numbers(self.sequences(validation))[0]
         )
-        self._build(np.random.default_rng(self.random_state))
+        self._build(new_generator(self.random_state))
         # Adam moves every weight about as far, so an IRNN's W stretches by the rate times its size.
         rates = {
             "rnn": 0.005,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.errors import check_choice
-from engine.kernel import Seed
+from engine.kernel import Seed, new_generator
 
 _ENGLISH = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -71,7 +71,7 @@ def number_pairs(
     """
     check_choice("source", source, SPELLERS)
     check_choice("target", target, SPELLERS)
-    generator = np.random.default_rng(random_state)
+    generator = new_generator(random_state)
     digits = generator.integers(0, 10, (4 * count, 6)) * (generator.random((4 * count, 6)) < 0.85)
     drawn = digits @ 10 ** np.arange(6) % 10 ** generator.integers(2, 7, 4 * count)
     numbers = list(dict.fromkeys(drawn.tolist()))[:count]
@@ -80,7 +80,7 @@ def number_pairs(
 
 def date_pairs(count: int = 12_000, random_state: Seed = 0) -> tuple[list[str], list[str]]:
     """Different days as people write them in the three languages, and as YYYY-MM-DD."""
-    generator, written, standard = np.random.default_rng(random_state), [], []
+    generator, written, standard = new_generator(random_state), [], []
     for days in generator.permutation(200 * 365)[:count].tolist():
         date = datetime.date(1850, 1, 1) + datetime.timedelta(days)
         year, month, day, name = date.year, date.month, date.day, _MONTHS.split()[date.month - 1]

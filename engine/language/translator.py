@@ -7,12 +7,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine import neural
-from engine.corpus.encoding import TokenLists
+from engine.corpus.encoding import TokenLists, token_lists
+from engine.display import brief
 from engine.embeddings.neighbours import largest
 from engine.errors import InputError, check_choice, check_count, check_counts
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
 from engine.language.base import END, UNKNOWN, Vocabulary
 from engine.language.encoder_decoder import EncoderDecoder
+from engine.model import Model
 from engine.neural.batches import like_lengths, padded
 from engine.neural.recurrent import CELLS
 from engine.progress import Callback, report
@@ -40,9 +42,12 @@ class Decoding(NamedTuple):
     best: list[int]  # the winner's place in the beam at each step, up to its end
     translation: list[str]
 
+    def __repr__(self) -> str:
+        return brief(self, "read", "translation", "steps")
+
 
 @dataclass(eq=False, kw_only=True)
-class Translator:
+class Translator(Model):
     """Its six switches:
 
     - `separate`: the decoder has its own recurrent layers, and not the encoder's.
@@ -86,7 +91,7 @@ class Translator:
         self.target_vocabulary_ = self._vocabularies[1].tokens
         source, starts = self._read(sources)
         target, offsets = self._vocabularies[1].numbers(targets)
-        generator, lengths = np.random.default_rng(self.random_state), np.diff(starts)
+        generator, lengths = new_generator(self.random_state), np.diff(starts)
         sizes = len(self.source_vocabulary_), len(self.target_vocabulary_)
         self.network_ = network = EncoderDecoder(self, sizes, generator)
         self.session_ = neural.Session(network.graph, self.random_state).initialise()
@@ -198,9 +203,9 @@ class Translator:
 
 
 def _checked(sentences: TokenLists) -> list[Sequence[str]]:
-    sentences = list(sentences)
+    sentences = token_lists(sentences)
     for number, tokens in enumerate(sentences, 1):
-        if len(tokens) > MAX_TOKENS and not isinstance(tokens, str):
+        if len(tokens) > MAX_TOKENS:
             raise InputError(
                 f"Sentence {number:,} has {len(tokens):,} tokens, and the limit is {MAX_TOKENS}."
             )

@@ -14,6 +14,7 @@ class Attention(Operation):
     """Queries and keys are steps × batch × size. `call.saved` is batch × queries × keys: the weights."""
 
     symbol, rules = "attention", ("through the weights", "through the weights and through the mean")
+    n_inputs = 3
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         queries, keys, lengths = inputs[0].swapaxes(0, 1), inputs[1].swapaxes(0, 1), inputs[2]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.display import brief
 from engine.errors import InputError
 from engine.kernel import Array
 from engine.neural import operations
@@ -69,6 +70,9 @@ class Formula:
     result: Node | None = None  # of the last line
     _named: set[Node] = field(default_factory=set)
     _generator: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
+
+    def __repr__(self) -> str:
+        return brief(self, "placeholders", "result", "code")
 
     def read(self, text: str) -> "Formula":
         """After a mistake, the graph holds what came before it."""

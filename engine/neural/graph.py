@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.display import brief
 from engine.errors import InputError
 from engine.kernel import Array
 
@@ -35,7 +36,11 @@ class Operation:
     symbol: ClassVar[str]
     rules: ClassVar[tuple[str, ...]]  # in words: each input's gradient, from g, a, b and y
     indices: ClassVar[tuple[int, ...]] = ()  # which of its inputs are whole numbers
+    n_inputs: ClassVar[int | None] = None  # None for any number
     fitting: ClassVar[str] = ""  # what it asks of its inputs' shapes
+
+    def __repr__(self) -> str:
+        return f"<function {self.symbol} of nodes>"
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         raise NotImplementedError
@@ -45,6 +50,10 @@ class Operation:
         raise NotImplementedError
 
     def __call__(self, *inputs: "Node | ArrayLike") -> "Node":
+        if self.n_inputs not in (None, len(inputs)):
+            raise GraphError(
+                f"{self.symbol} was given {len(inputs)} inputs, and takes {self.n_inputs}."
+            )
         graphs = {each.graph for each in inputs if isinstance(each, Node)}
         if len(graphs) != 1:
             raise GraphError(f"{self.symbol} needs at least one node, and all from one graph.")
@@ -91,7 +100,8 @@ class Node:
     __mul__, __rmul__ = _operator("multiply"), _operator("multiply", True)
     __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", True)
     __matmul__, __rmatmul__ = _operator("matmul"), _operator("matmul", True)
-    __pow__, __neg__ = _operator("power"), _operator("negate")
+    __pow__, __rpow__ = _operator("power"), _operator("power", True)
+    __neg__ = _operator("negate")
 
     @property
     def path(self) -> str:
@@ -112,6 +122,9 @@ class Graph:
         self.dtype, self.nodes = dtype, list[Node]()
         self.variables: dict[str, Node] = {}
         self._scope, self._reuse = "", False
+
+    def __repr__(self) -> str:
+        return brief(self, "nodes", "variables")
 
     def constant(self, value: ArrayLike, name: str = "") -> Node:
         array = self.as_array(value, "A constant")

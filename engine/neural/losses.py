@@ -14,7 +14,7 @@ class CrossEntropy(Operation):
     """The mean of -log softmax(scores)[label], in nats. The label -1 marks padding, which is left out."""
 
     symbol, rules = "cross-entropy", ("g × (softmax(a) − the one-hot label) / n",)
-    indices = (1,)
+    n_inputs, indices = 2, (1,)
     fitting = "It needs a label for each row of scores, and each label must be one of the columns."
 
     def forward(self, call: Call, *inputs: Array) -> Array:

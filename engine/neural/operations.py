@@ -51,6 +51,8 @@ def _elementwise(name: str, symbol: str, value: Any, *slopes: tuple[str, Any]) -
     members = {
         "symbol": symbol,
         "rules": tuple(text for text, _ in slopes),
+        "n_inputs": len(slopes),
+        "__doc__": f"The node {name}({', '.join('ab'[: len(slopes)])}), element by element.",
         "forward": lambda self, call, *inputs: value(*inputs),
         "slope": lambda self, place, y, *inputs: slopes[place][1](y, *inputs),
         "__reduce__": lambda self: name,  # pickled as this module's attribute
@@ -102,6 +104,7 @@ class MatMul(Operation):
     """b is a vector or a matrix. a may have further axes in front, which count as more rows."""
 
     symbol, rules = "@", ("g @ bᵀ", "aᵀ @ g")
+    n_inputs = 2
     fitting = "A matrix product needs the first one's last length to equal the second one's first."
 
     def forward(self, call: Call, *inputs: Array) -> Array:
@@ -122,6 +125,7 @@ class MatMul(Operation):
 
 class Transpose(Operation):
     symbol, rules = "transpose", ("gᵀ",)
+    n_inputs = 1
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         return inputs[0].T
@@ -132,6 +136,7 @@ class Transpose(Operation):
 
 class Total(Operation):
     symbol, rules = "sum", ("g, for every element",)
+    n_inputs = 1
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         return inputs[0].sum()
@@ -142,6 +147,7 @@ class Total(Operation):
 
 class Mean(Operation):
     symbol, rules = "mean", ("g / n, for each of the n elements",)
+    n_inputs = 1
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         return inputs[0].mean()
@@ -153,7 +159,8 @@ class Mean(Operation):
 class Softmax(Operation):
     """Over the last axis."""
 
-    symbol, rules, fitting = "softmax", ("y × (g − Σ g × y)",), "It needs a vector or a matrix."
+    symbol, rules = "softmax", ("y × (g − Σ g × y)",)
+    n_inputs, fitting = 1, "It needs a vector or a matrix."
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         powers = np.exp(inputs[0] - inputs[0].max(axis=-1, keepdims=True))
@@ -184,6 +191,7 @@ class Flatten(Operation):
     """The last two axes become one: a window's vectors, end to end."""
 
     symbol, rules = "flatten", ("g, in the shape of a",)
+    n_inputs = 1
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         *front, rows, columns = inputs[0].shape
@@ -197,7 +205,8 @@ class Lookup(Operation):
     """The rows of a table at some indices. Its gradient lists only those rows."""
 
     symbol, rules = "lookup", ("g, added to the rows that were used",)
-    indices, fitting = (1,), "The table must be a matrix, and every index one of its rows."
+    n_inputs, indices = 2, (1,)
+    fitting = "The table must be a matrix, and every index one of its rows."
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         table, indices = inputs
@@ -214,7 +223,7 @@ class Pick(Operation):
     """a[rows, columns]."""
 
     symbol, rules = "pick", ("g, added to the elements that were used",)
-    indices = (1, 2)
+    n_inputs, indices = 3, (1, 2)
 
     def forward(self, call: Call, *inputs: Array) -> Array:
         return inputs[0][inputs[1:]]

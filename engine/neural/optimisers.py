@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.errors import check_number
+from engine.errors import check_choice, check_number
 from engine.kernel import Array, borrowing
 from engine.neural.graph import Node
 from engine.neural.sparse import Gradient, Rows, dense
@@ -81,6 +81,9 @@ class LineSearch:
 
     method: str
     rate = np.nan
+
+    def __post_init__(self) -> None:
+        check_choice("method", self.method, ("L-BFGS-B", "CG"))
 
 
 # Each with its usual rate, or its method.

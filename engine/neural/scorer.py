@@ -7,10 +7,8 @@ where x is a true window's word vectors end to end, and s_c is the score of a co
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from engine.errors import InputError, check_choice
-from engine.kernel import Seed
+from engine.kernel import Seed, new_generator
 from engine.neural import operations as ops
 from engine.neural.graph import Graph
 from engine.neural.layers import first_weights
@@ -42,7 +40,7 @@ class WindowScorer:
             )
         self.windows = [[word.lower() for word in window] for window in (true, corrupt)]
         self.vocabulary = list(dict.fromkeys(word for window in self.windows for word in window))
-        graph, generator = Graph(), np.random.default_rng(random_state)
+        graph, generator = Graph(), new_generator(random_state)
         self.vectors = graph.variable(
             "vectors", generator.uniform(-1, 1, (len(self.vocabulary), VECTOR_SIZE)).round(2)
         )

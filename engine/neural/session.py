@@ -1,13 +1,15 @@
 """Runs a graph forwards, and backwards for gradients (reverse-mode differentiation)."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.kernel import Array, Seed
+from engine.display import brief
+from engine.kernel import Array, Seed, new_generator
 from engine.neural.graph import Call, Graph, GraphError, Node, shape_text
 from engine.neural.sparse import Gradient, added, dense
 
@@ -47,8 +49,11 @@ class Session:
     ) -> None:
         self.graph, self.rules, self.largest = graph, dict(rules or {}), largest
         self.values: dict[Node, Array] = {}
-        self.generator = np.random.default_rng(random_state)
+        self.generator = new_generator(random_state)
         self._plans: dict[tuple[Node, ...], list[Node]] = {}
+
+    def __repr__(self) -> str:
+        return brief(self, "graph")
 
     def initialise(self) -> "Session":
         """Give every variable its first value."""
@@ -160,17 +165,18 @@ class Session:
                     node,
                 )
             return self.values[node]
+        if node not in feed and node.name in feed:
+            raise GraphError(
+                f"A feed's keys are placeholders, not names such as {node.name!r}.", node
+            )
         if node not in feed:
             raise GraphError(
                 f"The placeholder {node.path} was not fed. It stands for data that comes at run time, "
                 "so every run that needs it must give it a value.",
                 node,
             )
-        value = (
-            np.asarray(feed[node], np.int64, order="C")
-            if node.integer
-            else self.graph.as_array(feed[node], node.path)
-        )
+        given = feed[node]
+        value = _as_indices(given, node) if node.integer else self.graph.as_array(given, node.path)
         if node.shape is not None and (
             len(node.shape) != value.ndim
             or any(
@@ -184,6 +190,14 @@ class Session:
                 node,
             )
         return value
+
+
+def _as_indices(given: ArrayLike, node: Node) -> Array:
+    with suppress(ValueError):  # rows of unequal lengths
+        value = np.asarray(given)
+        if value.dtype.kind in "biu" or (value.dtype.kind == "f" and not (value % 1).any()):
+            return np.asarray(value, np.int64, order="C")
+    raise GraphError(f"{node.path} must be fed whole numbers, in lists of equal lengths.", node)
 
 
 def _misfit(node: Node, inputs: list[Array]) -> str:

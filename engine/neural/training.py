@@ -10,7 +10,8 @@ import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 from threadpoolctl import ThreadpoolController
 
-from engine.errors import InputError, check_number
+from engine.display import brief
+from engine.errors import InputError, check_count, check_number
 from engine.kernel import Array
 from engine.neural.graph import Node
 from engine.neural.optimisers import LineSearch, Optimiser
@@ -31,6 +32,9 @@ class History:
     measures: list[dict[str, float]] = field(default_factory=list)
     ending: str = ""  # why it stopped early, as a sentence
     diverged: bool = False
+
+    def __repr__(self) -> str:
+        return brief(self)
 
     def curve(self, name: str) -> Array:
         return np.array([measures[name] for measures in self.measures])
@@ -58,6 +62,10 @@ class Trainer:
     n_jobs: int = 1
 
     def __post_init__(self) -> None:
+        if not isinstance(self.optimiser, Optimiser | LineSearch):
+            raise InputError(
+                f"optimiser must be an object such as SGD(0.1), not {self.optimiser!r}."
+            )
         if self.clip is not None and self.clip != math.inf:
             check_number("clip", self.clip)
         needed = self.session.needed((self.loss,))
@@ -81,6 +89,10 @@ class Trainer:
         should_stop: Callable[[int], bool] = lambda done: False,
     ) -> History:
         """Take steps until there are `until` in all. A run that diverges returns to its last measure."""
+        if not callable(feed_at):
+            raise InputError("feed_at must be a function of the step, such as lambda step: feed.")
+        check_count("until", until, minimum=0)
+        check_count("measure_every", measure_every)
 
         def after_step() -> bool:
             done = self.n_steps

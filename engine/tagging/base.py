@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from engine.corpus.corpus import Corpus
-from engine.corpus.encoding import TokenLists, number_tokens
+from engine.corpus.encoding import TokenLists, number_tokens, token_lists
 from engine.errors import InputError
 from engine.kernel import Array
 from engine.progress import Callback, report
@@ -30,7 +30,7 @@ def sentences_of(text: Corpus | TokenLists) -> list[Sequence[str]]:
     """A corpus gives its documents' sentences, in order."""
     if isinstance(text, Corpus):
         return [each for d in range(len(text)) for each in text.tokens.sentences(d)]
-    return list(text)
+    return token_lists(text)
 
 
 class Sentences(NamedTuple):

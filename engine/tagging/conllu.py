@@ -38,6 +38,8 @@ def to_conllu(corpus: Corpus, tags: Sequence[Sequence[str]]) -> str:
                 misc = "_" if gap else "SpaceAfter=No"
                 lines.append("\t".join((str(place), form, "_", *columns, *"____", misc)))
             lines.append("")
+    if any(remaining):
+        raise InputError("There are more lists of tags than the corpus has sentences.")
     return "\n".join([*lines, ""])
 
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.corpus.encoding import TokenLists
+from engine.corpus.encoding import TokenLists, token_lists
+from engine.display import brief
 from engine.errors import InputError
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
 from engine.ragged import owners_of
 from engine.tagging.base import Sentences
 
@@ -36,6 +37,9 @@ class Evaluation:
     known: Array  # was the word in the training sentences, in the same spelling?
     offsets: Array  # sentence s has the tokens from offsets[s] to offsets[s + 1]
     spans: SpanScore | None  # for BIO and BIOES tags
+
+    def __repr__(self) -> str:
+        return brief(self, "accuracy", "known_accuracy", "unknown_accuracy", "spans", "tags")
 
     @property
     def accuracy(self) -> float:
@@ -71,7 +75,7 @@ def evaluate(
     >>> evaluate([["New", "York", "now"]], [["B-LOC", "I-LOC", "O"]], [["B-LOC", "O", "O"]]).spans
     SpanScore(precision=0.0, recall=0.0, f1=0.0)
     """
-    text, both = Sentences.of(sentences), [list(tags), list(predicted)]
+    text, both = Sentences.of(sentences), [token_lists(tags), token_lists(predicted)]
     if any([*map(len, side)] != np.diff(text.offsets).tolist() for side in both):
         raise InputError("Every word needs one true tag and one predicted tag.")
     names = sorted({*chain(*both[0], *both[1])})
@@ -117,7 +121,7 @@ def held_out(
     kinds = np.array([numbers.setdefault(tuple(words), len(numbers)) for words in sentences])
     if len(numbers) < 2:
         raise InputError("Testing needs at least two different sentences: one is held out.")
-    generator = np.random.default_rng(seed)
+    generator = new_generator(seed)
     tested = generator.permutation(len(numbers))[kinds] < max(round(share * len(numbers)), 1)
     return generator.permutation(np.flatnonzero(~tested)), np.flatnonzero(tested)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.errors import InputError, check_choice
+from engine.errors import check_choice, check_not_string
 from engine.kernel import Array
 from engine.tagging.base import Sentences
 
@@ -90,8 +90,7 @@ FEATURE_GROUPS = {
 
 
 def templates_of(groups: Collection[str]) -> list[Template]:
-    if isinstance(groups, str):
-        raise InputError(f"features must be a list of names, such as [{groups!r}].")
+    check_not_string("features", groups, "names")
     for group in groups:
         check_choice("Each of features", group, FEATURE_GROUPS)
     return [each for name, own in FEATURE_GROUPS.items() if name in groups for each in own]

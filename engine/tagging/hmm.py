@@ -9,6 +9,7 @@ import numpy as np
 from engine.corpus.encoding import TokenLists
 from engine.errors import check_choice, check_number
 from engine.kernel import Array
+from engine.model import Model
 from engine.progress import Callback, report
 from engine.tagging.base import Sentences, Tagger, Transitions, as_spelled, read_training
 from engine.tagging.features import letter_case
@@ -31,7 +32,7 @@ class Counted(NamedTuple):
 
 
 @dataclass(eq=False, kw_only=True)
-class HMM(Tagger):
+class HMM(Model, Tagger):
     """A bigram HMM, estimated by counting. `smoothing` is added to every transition count.
     `allowed_transitions` lists the only pairs (previous tag, tag) that may occur; None is the start.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.errors import check_number
-from engine.kernel import Seed
+from engine.kernel import Seed, new_generator
 from engine.tagging.loglinear import CRF, MEMM, LogLinearTagger
 
 LETTERS = "riob"
@@ -28,7 +28,7 @@ def rib_or_rob(rib_share: float = 0.5, noise: float = 3 / 32, random_state: Seed
     """
     check_number("rib_share", rib_share, below=1)
     check_number("noise", noise, zero=True, below=1)
-    generator = np.random.default_rng(random_state)
+    generator = new_generator(random_state)
 
     def draw(count: int, share: float) -> tuple[list[list[str]], list[list[str]]]:
         n_ribs = min(max(round(share * count), 1), count - 1)

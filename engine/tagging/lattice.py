@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.display import brief
 from engine.errors import InputError, check_choice, check_count
 from engine.kernel import Array
 from engine.tagging import trellis
@@ -78,6 +79,9 @@ class Lattice:
                 f"The sentence is impossible under this model: no path can reach word {t + 1}, "
                 f"“{self.words[t]}”."
             )
+
+    def __repr__(self) -> str:
+        return brief(self, "words", "tags", "best_path")
 
     @property
     def best_path(self) -> list[str]:

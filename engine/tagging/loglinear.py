@@ -8,7 +8,8 @@ import numpy as np
 
 from engine.corpus.encoding import TokenLists
 from engine.errors import InputError, check_choice, check_count, check_number
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
+from engine.model import Model
 from engine.progress import Callback, report
 from engine.tagging import gradients
 from engine.tagging.base import Sentences, Tagger, Transitions, read_training
@@ -22,7 +23,7 @@ MAX_WEIGHTS = 150_000_000
 
 
 @dataclass(eq=False, kw_only=True)
-class LogLinearTagger(Tagger):
+class LogLinearTagger(Model, Tagger):
     features: Collection[str] = tuple(FEATURE_GROUPS)
     allowed_transitions: Transitions | None = None
     l2: float = 0.1
@@ -51,7 +52,7 @@ class LogLinearTagger(Tagger):
         # A row is penalised only when it is updated, so each update carries its share.
         decay = 2 * self.l2 / np.maximum(np.append(uses, np.full(n_tags + 1, len(usable))), 1)
         history = np.full(len(decay), FIRST_HISTORY)
-        generator = np.random.default_rng(self.random_state)
+        generator = new_generator(self.random_state)
         stage, total = f"Training the {type(self).__name__}", self.epochs * len(usable)
         for epoch in range(self.epochs):
             order, loss = generator.permutation(usable), 0.0

@@ -9,7 +9,8 @@ from engine import neural
 from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import TokenLists
 from engine.errors import check_counts, check_number
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
+from engine.model import Model
 from engine.neural.batches import like_lengths, padded
 from engine.progress import Callback, report
 from engine.ragged import unflattened
@@ -20,7 +21,7 @@ VECTOR_SIZE = 32
 
 
 @dataclass(eq=False, kw_only=True)
-class RecurrentTagger:
+class RecurrentTagger(Model):
     """A word is its vector and its spelling, as in `WindowClassifier`. It trains by AdaGrad.
 
     With `bidirectional`, a second layer reads from the right, so later words count too.
@@ -42,7 +43,7 @@ class RecurrentTagger:
         check_counts(self, "hidden_size", "epochs", "batch_size")
         check_number("learning_rate", self.learning_rate)
         text, self.tags_, gold = read_training(sentences, tags)
-        self.inputs_, generator = WordInputs(text), np.random.default_rng(self.random_state)
+        self.inputs_, generator = WordInputs(text), new_generator(self.random_state)
         labels = self._build(generator)
         loss = neural.cross_entropy(self._scores, labels)
         trainer = neural.Trainer(self._session, loss, neural.AdaGrad(self.learning_rate), clip=5)
@@ -73,9 +74,9 @@ class RecurrentTagger:
         text = Sentences.of(sentences_of(sentences))
         return named_tags(self.tags_, self._probabilities(text).argmax(axis=1), text.offsets)
 
-    def probabilities(self, sentences: TokenLists) -> list[Array]:
+    def probabilities(self, sentences: Corpus | TokenLists) -> list[Array]:
         """For each sentence: a row for each word, and a column for each of `tags_`."""
-        text = Sentences.of(sentences)
+        text = Sentences.of(sentences_of(sentences))
         return unflattened(self._probabilities(text), text.offsets)
 
     def _build(self, generator: np.random.Generator) -> neural.Node:

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from engine.display import brief
 from engine.errors import InputError
 from engine.kernel import Array
 from engine.tagging.base import Sentences, Tagger, as_spelled
@@ -36,6 +37,9 @@ class TableHMM(Tagger):
             )
         self.transitions_ = log(_in_order(moves, [*self.tags_, start], "transition"))
         self._log_emissions = log(_in_order(emitted, self.tags_, "emission")).T
+
+    def __repr__(self) -> str:
+        return brief(self, "tags_", "words_")
 
     def _emissions(self, text: Sentences) -> Array:
         for word in text.words:

@@ -9,10 +9,11 @@ import numpy as np
 
 from engine import neural
 from engine.corpus.corpus import Corpus
-from engine.corpus.encoding import TokenLists
+from engine.corpus.encoding import TokenLists, token_lists
 from engine.embeddings.neighbours import WordVectors
 from engine.errors import InputError, check_choice, check_count, check_counts, check_number
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
+from engine.model import Model
 from engine.neural.operations import ACTIVATIONS
 from engine.neural.optimisers import OPTIMISERS, new_optimiser
 from engine.neural.session import Feed
@@ -26,7 +27,7 @@ BATCH_WORDS = 4_000  # outside training
 
 
 @dataclass(eq=False, kw_only=True)
-class WindowClassifier:
+class WindowClassifier(Model):
     """A network on the vectors of `window` words to each side, end to end.
 
     - `hidden`: the size of each hidden layer. With none it is a softmax or logistic regression.
@@ -79,11 +80,11 @@ class WindowClassifier:
     ) -> Self:
         """`other_tags` is a second task on the same hidden layers. `validation` has sentences and `tags`."""
         self._check_settings(validation is not None)
-        sentences = list(sentences)
+        sentences = token_lists(sentences)
         tasks = [read_training(sentences, each) for each in (tags, other_tags) if each is not None]
         text, self._tag_sets = tasks[0][0], [names for _, names, _ in tasks]
         self.tags_, self.inputs_ = self._tag_sets[0], WordInputs(text, self.vectors)
-        generator = np.random.default_rng(self.random_state)
+        generator = new_generator(self.random_state)
         self.network_ = network = Network(
             self, self.inputs_, [*map(len, self._tag_sets)], generator
         )
@@ -190,7 +191,9 @@ class WindowClassifier:
         check_count("window", self.window, minimum=0)
         check_counts(self, "vector_size", "epochs", "n_jobs")
         check_counts(self, "batch_size", "patience", optional=True)
-        if not isinstance(self.hidden, Sequence):
+        if not isinstance(self.vectors, WordVectors | None):
+            raise InputError("vectors must be a fitted model of word vectors, or a Vectors.")
+        if not isinstance(self.hidden, Sequence | np.ndarray):
             raise InputError(f"hidden must list the size of each layer, such as [{self.hidden!r}].")
         for size in self.hidden:
             check_count("Each of hidden", size)

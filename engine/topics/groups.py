@@ -26,8 +26,9 @@ def shares_by_group(doc_topic: Array, groups: pd.Series, lengths: Array) -> Grou
 
     The interval is Student's, and takes the documents to be independent.
     """
-    if not len(doc_topic) == len(groups) == len(lengths):
-        raise InputError(f"There are {len(doc_topic)} documents and {len(groups)} group labels.")
+    for name, values in (("group labels", groups), ("lengths", lengths)):
+        if len(values) != len(doc_topic):
+            raise InputError(f"There are {len(doc_topic)} documents and {len(values)} {name}.")
     groups = pd.Series(groups).reset_index(drop=True)
     counted = (np.asarray(lengths) > 0) & groups.notna() & (groups != "")
     if not counted.any():

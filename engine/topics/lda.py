@@ -10,8 +10,10 @@ import psutil
 
 from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import Encoded, TokenLists, encode, renumbered
-from engine.errors import InputError, check_count, check_number
-from engine.kernel import Array, Seed
+from engine.corpus.languages import normal_word
+from engine.errors import InputError, check_count, check_counts, check_not_string, check_number
+from engine.kernel import Array, Seed, new_generator
+from engine.model import Model
 from engine.progress import Callback, report
 from engine.ragged import offsets_of, owners_of, unflattened
 from engine.topics import gibbs, priors
@@ -29,7 +31,7 @@ MEASURED = {0, *(round(2 ** (step / 3)) for step in range(90))}
 
 
 @dataclass(eq=False)
-class LDA:
+class LDA(Model):
     """LDA by collapsed Gibbs sampling (Griffiths and Steyvers 2004).
 
     - `alpha`: the Dirichlet prior of each document's mix of topics; one number, or one a topic.
@@ -58,7 +60,8 @@ class LDA:
 
     def fit(self, documents: Corpus | TokenLists, *, callback: Callback | None = None) -> Self:
         self._check_settings()
-        stopped = [word.lower() for word in self.stop_words]
+        # A corpus respells some words, as hoà to hòa, and token lists are taken as they are.
+        stopped = [*map(str.lower, self.stop_words), *map(normal_word, self.stop_words)]
         if isinstance(documents, Corpus):
             least = self.min_count or documents.min_count
             text = encode(documents, least, [*documents.stop_words, *stopped])
@@ -69,7 +72,7 @@ class LDA:
         self.word_numbers_ = {word: number for number, word in enumerate(text.vocabulary)}
         self.alpha_ = checked_prior("alpha", self.alpha, self.n_topics, "topics")
         self.beta_, self.n_sweeps_ = float(self.beta), 0
-        self._generator = np.random.default_rng(self.random_state)
+        self._generator = new_generator(self.random_state)
         self._chain = self._new_chain(text.ids, text.offsets, self._generator, self.n_jobs)
         self.log_likelihoods_ = {0: self.log_likelihood()}
         if report(callback, "Sampling topics", 0, self.n_sweeps, self):
@@ -134,7 +137,7 @@ class LDA:
         )
         chain.word_topic, chain.totals = self._chain.word_topic[words], self._chain.totals.copy()
         chain.doc_topic, log = self._chain.doc_topic[documents], gibbs.new_log(count, chain.width)
-        chain.sweep(self._priors(), np.random.default_rng(random_state), log=log)
+        chain.sweep(self._priors(), new_generator(random_state), log=log)
         return read_log(log, of_token, words[ids], old, chain.topics, self._priors(), self.n_topics)
 
     @property
@@ -203,8 +206,8 @@ class LDA:
         check_count("n_sweeps", self.n_sweeps)
         check_number("beta", self.beta)
         checked_prior("alpha", self.alpha, self.n_topics, "topics")
-        if isinstance(self.stop_words, str):
-            raise InputError(f"stop_words must be a list of words, such as [{self.stop_words!r}].")
+        check_counts(self, "min_count", optional=True)
+        check_not_string("stop_words", self.stop_words, "words")
 
     def _check_size(self, text: Encoded) -> None:
         if max(text.counts[0], np.diff(text.offsets).max()) >= gibbs.EXACT_COUNT:

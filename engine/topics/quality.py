@@ -1,15 +1,15 @@
 """Measures of a topic model: are its topics coherent, distinct, predictive and repeatable?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from engine.corpus.corpus import Corpus
-from engine.corpus.encoding import TokenLists, renumbered
+from engine.corpus.encoding import TokenLists, renumbered, token_lists
 from engine.errors import InputError, check_count
-from engine.kernel import Array
+from engine.kernel import Array, as_matrix
 from engine.ragged import owners_of
 from engine.topics.lda import LDA
 
@@ -27,8 +27,7 @@ def coherence(
     under two words gets NaN.
     """
     check_count("window", window, minimum=2)
-    if any(isinstance(topic, str) for topic in topics):
-        raise InputError("Each topic must be a list of words, not a string.")
+    _check_topics(topics)
     words = list(dict.fromkeys(word for topic in topics for word in topic))
     ids, offsets = renumbered(documents, words)
     n_windows = np.maximum(np.diff(offsets) - window + 1, 1)
@@ -59,7 +58,13 @@ def coherence(
 
 def diversity(topics: Sequence[Sequence[str]]) -> float:
     """The share of the topics' top words that are different words (Dieng et al. 2020)."""
+    _check_topics(topics)
     return len({word for topic in topics for word in topic}) / max(sum(map(len, topics)), 1)
+
+
+def _check_topics(topics: Sequence[Sequence[str]]) -> None:
+    if not isinstance(topics, Iterable) or any(isinstance(topic, str) for topic in topics):
+        raise InputError("Each topic must be a list of words, not a string. top_words gives them.")
 
 
 def completion_perplexity(model: LDA, documents: Corpus | TokenLists) -> float:
@@ -67,7 +72,7 @@ def completion_perplexity(model: LDA, documents: Corpus | TokenLists) -> float:
 
     Words that the model does not know are left out. It is NaN if no document has two known words.
     """
-    known = [[w for w in words if w in model.word_numbers_] for words in documents]
+    known = [[w for w in words if w in model.word_numbers_] for words in token_lists(documents)]
     known = [words for words in known if len(words) > 1]
     if not known:
         return np.nan
@@ -90,6 +95,12 @@ def match_topics(first: Array, second: Array) -> tuple[Array, Array]:
 
     Returns, for each row of `first`, its row of `second` and their overlap; or -1 and 0.
     """
+    first, second = as_matrix(first, "first"), as_matrix(second, "second")
+    if first.shape[1] != second.shape[1]:
+        raise InputError(
+            f"The topics are over {first.shape[1]:,} and {second.shape[1]:,} words. "
+            "Only models of one vocabulary can be matched."
+        )
     shared = overlaps(first, second)
     rows, columns = linear_sum_assignment(shared, maximize=True)
     partners, strengths = np.full(len(first), -1), np.zeros(len(first))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import entr
 
-from engine.kernel import Array
+from engine.kernel import Array, as_matrix
 
 
 def relevance(topic_word: Array, word_shares: Array, weight: float) -> Array:
@@ -16,7 +16,7 @@ def relevance(topic_word: Array, word_shares: Array, weight: float) -> Array:
 
 def topic_map(topic_word: Array) -> Array:
     """2-D positions whose distances follow the Jensen-Shannon distances between the topics."""
-    rows = topic_word.astype(np.float32)
+    rows = as_matrix(topic_word, "topic_word").astype(np.float32)
     entropy = entr(rows).sum(axis=1, dtype=float)
     divergence = np.zeros((len(rows), len(rows)))
     for k in range(1, len(rows)):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.display import brief
 from engine.errors import InputError, check_count
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, new_generator
 from engine.topics.priors import checked_prior
 
 
@@ -17,6 +18,9 @@ class Planted:
     doc_topic: Array  # θ: a row for each document
     topics: Array  # z: documents × words
     words: Array  # w: their places in the vocabulary
+
+    def __repr__(self) -> str:
+        return brief(self)
 
     @property
     def documents(self) -> list[list[str]]:
@@ -43,7 +47,7 @@ def generate_corpus(
     if not vocabulary or len(set(vocabulary)) < len(vocabulary):
         raise InputError("The vocabulary must hold words, and each of them once.")
     betas = checked_prior("beta", beta, len(vocabulary), "words")
-    generator = np.random.default_rng(random_state)
+    generator = new_generator(random_state)
     topic_word = generator.dirichlet(betas, len(alpha))
     doc_topic = generator.dirichlet(
         checked_prior("alpha", alpha, len(alpha), "topics"), n_documents

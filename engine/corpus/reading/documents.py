@@ -24,6 +24,7 @@ from engine.corpus.reading.table import (
     stack_metadata,
 )
 from engine.corpus.reading.text import decode
+from engine.display import brief
 from engine.errors import InputError, check_choice
 
 if TYPE_CHECKING:
@@ -47,6 +48,9 @@ class Documents:
     notes: list[str]
     table: TableChoices | None
     split: str
+
+    def __repr__(self) -> str:
+        return brief(self)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from engine.corpus.reading.files import Source, gather_files
 from engine.corpus.reading.notes import Notes, counted, listed, quoted
 from engine.corpus.reading.table import Table, TableChoices, TableOptions, read_table
 from engine.corpus.reading.two_columns import choose_two
+from engine.display import brief
 from engine.errors import InputError
 
 ROLES = {"classes": CLASS_NAMES, "clusters": CLUSTER_NAMES}
@@ -28,6 +29,9 @@ class Labels:
     clusters: list[str]
     notes: list[str]
     table: TableChoices | None
+
+    def __repr__(self) -> str:
+        return brief(self)
 
 
 def read_labels(

@@ -9,6 +9,7 @@ from engine.corpus.reading.files import NamedBytes, Source, gather_files, read_e
 from engine.corpus.reading.notes import Notes
 from engine.corpus.reading.table import Table, TableChoices, TableOptions, read_table
 from engine.corpus.reading.two_columns import choose_two
+from engine.display import brief
 from engine.errors import InputError
 
 ROLES = {"sources": SOURCE_NAMES, "targets": TARGET_NAMES}
@@ -20,6 +21,9 @@ class Pairs:
     targets: list[str]
     notes: list[str]
     table: TableChoices
+
+    def __repr__(self) -> str:
+        return brief(self)
 
 
 def read_pairs(

@@ -28,6 +28,7 @@ from engine.corpus.reading.table import (
     read_table,
     stack_metadata,
 )
+from engine.display import brief
 from engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,6 +48,9 @@ class Points:
     metadata: "pd.DataFrame"
     notes: list[str]
     table: TableChoices
+
+    def __repr__(self) -> str:
+        return brief(self)
 
 
 def read_points(

@@ -13,6 +13,7 @@ from engine.corpus.reading.header import commonest, has_usual_names
 from engine.corpus.reading.notes import Notes, quoted
 from engine.corpus.reading.table import find_name
 from engine.corpus.reading.text import decode
+from engine.display import brief
 from engine.errors import InputError
 
 SAMPLE_ROWS = 2000
@@ -41,6 +42,9 @@ class Tagged:
     notes: list[str]
     tag_columns: list[str]
     tag_column: str
+
+    def __repr__(self) -> str:
+        return brief(self)
 
 
 @dataclass(frozen=True)
