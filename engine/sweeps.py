@@ -25,7 +25,12 @@ def sweep(
     """For each combination in `grid`, in order: its settings, and `judge` of a copy fitted on `data`.
 
     Only what `judge` returns comes back from a worker. `n_jobs` and the backend are joblib's. The
-    callback hears of the whole sweep, and ends it early by returning True.
+    `callback` hears of the whole sweep, and ends it early by returning True. Nothing is fitted
+    until you iterate.
+
+    >>> from engine.clustering import KMeans
+    >>> list(sweep(KMeans(), [[0], [2]], {"n_clusters": [1, 2]}, lambda model: model.inertia_))
+    [({'n_clusters': 1}, 2.0), ({'n_clusters': 2}, 0.0)]
     """
     for name, values in grid.items():
         if name not in vars(model):

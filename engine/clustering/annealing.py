@@ -24,16 +24,19 @@ class AnnealedKMeans(Clusterer):
     At each temperature T it proposes `moves_per_temperature` moves. One that lowers the cost is
     taken; one that raises it by Δ is taken with probability exp(-Δ/T).
 
+    - `n_clusters`: how many to find.
     - `moves`: "swap" relocates a centre and repairs with Lloyd steps, which solves large, hard
       sets. "exchange" is the textbook move: one point changes cluster.
     - `init`: "random" or "k-means++". By default, random for exchange and k-means++ for swap.
     - `temperature`: the starting T, in units of the cost. By default it is calibrated from the
       data. 0 takes no uphill move.
     - `cooling`: "geometric" (T ← `cooling_rate` × T), "linear", "logarithmic" or "quench".
+    - `n_temperatures`, `moves_per_temperature`: by default they suit the kind of move and the data.
     - `steps_per_temperature`: into how many steps of the trace each temperature is divided.
 
     After `fit`, `labels_`, `cluster_centers_` and `inertia_` (the sum of squared distances) are
-    the best state seen, `temperature_` is the starting T, and `trace_` records the run.
+    the best state seen, `temperature_` and `moves_per_temperature_` are as they were used, and
+    `trace_` records the run.
 
     >>> AnnealedKMeans(2, random_state=0).fit([[0.0], [1.0], [10.0], [11.0]]).inertia_
     1.0
@@ -65,6 +68,7 @@ class AnnealedKMeans(Clusterer):
         self.random_state = random_state
 
     def fit(self, X: Any, y: None = None, *, callback: Callback | None = None) -> Self:
+        """Cluster the rows of `X`. `y` is ignored."""
         self._check_settings()
         kind = CHAINS[self.moves]
         problem, start, stream = self._start(X, self.init or kind.init)

@@ -10,8 +10,8 @@ from engine.progress import Callback, report
 class KMeans(Clusterer):
     """Lloyd's algorithm: it only ever lowers the cost, so it stops in the first valley it finds.
 
-    `init` is "k-means++", or "random" for clusters around random points. After `fit`:
-    `labels_`, `cluster_centers_`, `inertia_` (the sum of squared distances) and `trace_`.
+    It finds `n_clusters` clusters. `init` is "k-means++", or "random" to start around random points.
+    After `fit`: `labels_`, `cluster_centers_`, `inertia_` (the sum of squared distances) and `trace_`.
 
     >>> KMeans(2, random_state=0).fit([[0.0], [1.0], [10.0], [11.0]]).inertia_
     1.0
@@ -25,6 +25,7 @@ class KMeans(Clusterer):
         self.random_state = random_state
 
     def fit(self, X: Any, y: None = None, *, callback: Callback | None = None) -> Self:
+        """Cluster the rows of `X`. `y` is ignored."""
         problem, state, _ = self._start(X, self.init)
         for iteration in range(1, MAX_LLOYD_STEPS + 1):
             if not problem.lloyd_step(state):

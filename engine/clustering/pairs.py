@@ -17,14 +17,15 @@ from engine.kernel import Array, Seed, kernel, new_generator
 class PairCounts:
     """How a clustering treats every pair of items. The counts are exact Python integers.
 
+    `tp` pairs share a class and a cluster, `fp` only a cluster, `fn` only a class, and `tn` neither.
     Classes and clusters are numbered in order of first appearance. `cells` has a row
     (class, cluster, items) for each cell of the contingency table that is not empty.
     """
 
-    tp: int  # same class, same cluster
-    fp: int  # different classes, same cluster
-    fn: int  # same class, different clusters
-    tn: int  # different classes, different clusters
+    tp: int
+    fp: int
+    fn: int
+    tn: int
     class_names: Array
     cluster_names: Array
     class_sizes: Array
@@ -36,6 +37,7 @@ class PairCounts:
 
     @property
     def n_pairs(self) -> int:
+        """TP + FP + FN + TN."""
         return self.tp + self.fp + self.fn + self.tn
 
     @property
@@ -63,6 +65,7 @@ class PairCounts:
 
     @property
     def f_measure(self) -> float:
+        """The harmonic mean of `precision` and `recall`."""
         return 2 * self.tp / (2 * self.tp + self.fp + self.fn) if self.fp + self.fn else 1.0
 
     @property
@@ -77,6 +80,7 @@ class PairCounts:
 
     @property
     def n_items(self) -> int:
+        """How many items were labelled."""
         return int(self.class_sizes.sum())
 
     @property
@@ -88,6 +92,7 @@ class PairCounts:
 
     @property
     def purity(self) -> float:
+        """The share of `majority_items` among all items."""
         return self.majority_items / self.n_items
 
     @property

@@ -34,7 +34,7 @@ SHAPES = {
 
 
 def make_points(shape: str, random_state: Seed = 0) -> tuple[Array, Array]:
-    """The points of one of `SHAPES`, and the blob that each was drawn from."""
+    """The points of "grid", "ring", "uneven" or "islands", and the blob that each was drawn from."""
     check_choice("shape", shape, SHAPES)
     chosen = SHAPES[shape]
     blobs = np.repeat(np.arange(len(chosen.sizes)), chosen.sizes)

@@ -23,6 +23,7 @@ class Move:
 
     @property
     def accepted(self) -> bool:
+        """Whether the move was taken."""
         return self.draw < self.probability
 
 
@@ -45,7 +46,7 @@ class Step:
 
 @dataclass
 class Trace:
-    """`steps[0]` is the start. When `thinned`, only every `stride`-th step has its labels."""
+    """A run as a list of `Step`s, of which `steps[0]` is the start."""
 
     steps: list[Step] = field(default_factory=list)
     stride: int = 1
@@ -55,9 +56,11 @@ class Trace:
 
     @property
     def thinned(self) -> bool:
+        """Whether, to save memory, only every `stride`-th step has kept its labels."""
         return self.stride > 1
 
     def record(self, step: Step) -> None:
+        """Add a step, and thin the labels if they have outgrown their budget."""
         assert step.labels is not None
         self.steps.append(step)
         if len(self.steps) // self.stride * len(step.labels) > LABEL_BUDGET:

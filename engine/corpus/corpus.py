@@ -26,7 +26,16 @@ PASSAGE_WORDS = 200
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Iterating over a corpus gives each document's words. Build one with `from_texts`."""
+    """Texts, their metadata and their tokens. Build one with `from_texts`.
+
+    Iterating over it gives each document's words.
+
+    - `texts`, and `metadata`, a data frame with a row for each.
+    - `tokens`: every word and sign as written, with its place.
+    - `language`: "en", "vi", "zh" or "other". `preparation`: the choices that it was built with.
+    - `passage_words`: the size of the passages into which the texts were cut, or 0.
+    - `notes`: sentences that say what the preparation changed.
+    """
 
     texts: list[str]
     metadata: pd.DataFrame  # a row for each text
@@ -48,7 +57,10 @@ class Corpus:
         callback: Callback | None = None,
         **preparation: Any,
     ) -> "Corpus":
-        """Tokenise texts. The keywords are the fields of `Preparation`.
+        """Tokenise texts. The keywords, such as `language`, are the fields of `Preparation`.
+
+        `metadata` has a row for each text. A few long texts are cut into passages, each of which
+        is then a document; `passage_words=0` keeps them whole.
 
         >>> list(Corpus.from_texts(["Don’t panic!", "New York"], phrases=("new york",)))
         [["don't", 'panic'], ['new york']]
@@ -118,6 +130,7 @@ class Corpus:
 
     @property
     def vocabulary(self) -> list[str]:
+        """The distinct words, in order of appearance. Rare words and stop words are among them."""
         return self._lexicon[0]
 
     @property
@@ -127,6 +140,7 @@ class Corpus:
 
     @cached_property
     def word_counts(self) -> Array:
+        """How often each word of `vocabulary` occurs."""
         form_counts = np.bincount(self.tokens.form_ids, minlength=len(self.form_words))
         counts = np.bincount(self.form_words + 1, form_counts, len(self.vocabulary) + 1)
         return counts[1:].astype(np.int64)
@@ -139,16 +153,21 @@ class Corpus:
 
     @property
     def n_words(self) -> int:
+        """The number of words in all documents together."""
         return int(self.word_counts.sum())
 
     @property
     def min_count(self) -> int:
+        """The count below which LDA leaves a word out: the preparation's, or 1 to 20 by size."""
         by_size = [1, 2, 3, 5, 20][np.searchsorted([5e3, 3e4, 6e4, 1.5e6], self.n_words)]
         return self.preparation.min_count or by_size
 
     @cached_property
     def stop_words(self) -> tuple[str, ...]:
-        """For a language without a list: the words that each make up over 0.4% of a long text."""
+        """The words that LDA leaves out: the preparation's, or the language's function words.
+
+        For a language without a list, they are those that each make up over 0.4% of a long text.
+        """
         if self.preparation.stop_words is not None:
             return tuple(normal_word(word) for word in self.preparation.stop_words)
         if self.language in STOP_WORDS:
@@ -249,7 +268,7 @@ def _checked_texts(texts: Iterable[str]) -> list[str]:
 
 
 def tokenize(text: str, language: str = "auto") -> list[str]:
-    """The lower-case words of a text, without punctuation.
+    """The lower-case words of a text, without punctuation. `language` is as in `Preparation`.
 
     >>> tokenize("The U.S. didn’t spend $1,000.")
     ['the', 'u', 's', "didn't", 'spend', '1,000']

@@ -8,16 +8,29 @@ from engine.errors import InputError, check_choice, check_count, check_counts, c
 
 @dataclass(frozen=True, kw_only=True)
 class Preparation:
-    """`None` leaves a choice to the corpus, which shows what it chose under the same name."""
+    """The choices that turn texts into a corpus: the keywords of `Corpus.from_texts`.
+
+    - `language`: "auto", "en", "vi", "zh" or "other".
+    - `lowercase`: whether Cat and cat are one word.
+    - `min_count`: LDA leaves rarer words out. By default 1 to 20, with the size of the corpus.
+    - `stop_words`: LDA leaves these out too. By default the language's function words.
+    - `phrases`: each is kept as one word.
+    - `merges`: pairs of a spelling and the word that it counts as.
+    - `drop_duplicates`: keep only the first of equal texts.
+    - `passage_words`: cut texts into passages of about this size; 0 never does. By default 200 if
+      the texts are few and long.
+
+    None leaves a choice to the corpus, which shows what it chose under the same name.
+    """
 
     language: str = "auto"
     lowercase: bool = True
-    min_count: int | None = None  # by default from 1 to 20, with the size of the corpus
-    stop_words: tuple[str, ...] | None = None  # by default the language's function words
-    phrases: tuple[str, ...] = ()  # kept as one word
-    merges: tuple[tuple[str, str], ...] = ()  # (spelling, the word that it counts as)
+    min_count: int | None = None
+    stop_words: tuple[str, ...] | None = None
+    phrases: tuple[str, ...] = ()
+    merges: tuple[tuple[str, str], ...] = ()
     drop_duplicates: bool = False
-    passage_words: int | None = None  # 0 never splits; by default 200 for a few long texts
+    passage_words: int | None = None
 
     def __post_init__(self) -> None:
         check_choice("language", self.language, ["auto", *LANGUAGES])

@@ -1,4 +1,16 @@
-"""Word and document vectors: making, mapping, scoring and exchanging them."""
+"""Word and document vectors: making, mapping, scoring and exchanging them.
+
+- `Word2Vec` trains word vectors, and `CountVectors` gets them from counts. Both, like any
+  `Vectors`, answer `most_similar`, `analogy` and `word in model`.
+- `ParagraphVectors` trains a vector for each document, which `neighbour_accuracy` judges.
+- `project` maps vectors to two or three dimensions.
+- `score` takes a test from `read_word_test`. `export_vectors` and `read_vectors` write and read
+  other tools' files.
+
+>>> sentences = [["cat", "purrs"], ["kitten", "purrs"], ["dog", "barks"]] * 5
+>>> CountVectors().fit(sentences).most_similar("cat")[0][0]
+'kitten'
+"""
 
 from engine.embeddings.counts import CountVectors
 from engine.embeddings.evaluation import neighbour_accuracy, score

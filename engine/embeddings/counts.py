@@ -25,6 +25,7 @@ class CountVectors(Model, WordVectors):
       occurrences in each document, which is LSA.
     - `weighting`: "raw"; "ppmi", which is max(0, ln [p(w, c) / p(w) p(c)]); or "tfidf", which is
       the count × ln(contexts / contexts that have the word).
+    - `min_count`: rarer words get no vector.
 
     After `fit`: `vocabulary_`, `counts_`, the weighted `matrix_`, `singular_values_`, and
     `vectors_` = U √S, with up to `vector_size` columns.
@@ -38,6 +39,7 @@ class CountVectors(Model, WordVectors):
     random_state: Seed = 0
 
     def fit(self, documents: Corpus | TokenLists, *, callback: Callback | None = None) -> Self:
+        """Learn from a `Corpus` or lists of tokens."""
         check_choice("context", self.context, ("window", "document"))
         check_choice("weighting", self.weighting, ("raw", "ppmi", "tfidf"))
         check_count("window", self.window)

@@ -23,7 +23,11 @@ class Score(NamedTuple):
 
 
 def score(model: WordVectors, test: WordTest) -> Score:
-    """Analogies are answered among the 30,000 commonest words, as is usual."""
+    """Take a test from `read_word_test`: Spearman's correlation, or the share of analogies solved.
+
+    Questions with a word that has no vector are left out. Analogies are answered among the 30,000
+    commonest words, as is usual.
+    """
     if not isinstance(test, WordTest):
         raise InputError("The test must be what read_word_test returns.")
     limit = len(model.vocabulary_) if test.ratings else ANALOGY_WORDS

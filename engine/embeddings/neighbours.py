@@ -64,6 +64,7 @@ class WordVectors:
         )
 
     def spelling_hint(self, word: str) -> str:
+        """A sentence that offers words spelled like this one, or "" if there are none."""
         near = difflib.get_close_matches(normal_word(word), self.vocabulary_[:30_000], cutoff=0.75)
         return f" Near spellings: {', '.join(near)}." if near else ""
 
@@ -110,7 +111,11 @@ class WordVectors:
 
 
 class Vectors(WordVectors):
-    """Words and their vectors, from anywhere."""
+    """Words and their vectors, from anywhere: `vectors` has a row for each word of `vocabulary`.
+
+    >>> Vectors(["up", "down", "high"], [[0, 1], [0, -1], [0, 2]]).most_similar("up")
+    [('high', 1.0), ('down', -1.0)]
+    """
 
     def __init__(self, vocabulary: Sequence[str], vectors: ArrayLike) -> None:
         self.vocabulary_, self.vectors_ = list(vocabulary), as_matrix(vectors, "vectors")

@@ -18,8 +18,8 @@ from engine.ragged import unflattened
 class ParagraphVectors(WindowModel):
     """A vector for each document (Le and Mikolov 2014). The other settings are `Word2Vec`'s.
 
-    In "dbow" the document's vector alone predicts each of its words, and `vectors_` stay random.
-    In "dm" the mean of it and the context words does.
+    With the `architecture` "dbow" the document's vector alone predicts each of its words, and the
+    words' `vectors_` stay random. With "dm" the mean of it and the context words does.
 
     After `fit`, `document_vectors_` has a row for each document; a zero row if it had no word.
     """
@@ -31,6 +31,7 @@ class ParagraphVectors(WindowModel):
     architectures: ClassVar[tuple[str, ...]] = ("dbow", "dm")
 
     def fit(self, documents: Corpus | TokenLists, *, callback: Callback | None = None) -> Self:
+        """Learn from a `Corpus`, or a list of tokens for each document."""
         self._check_settings()
         text = encode(documents, self.min_count)
         generator = self._start(text, n_documents=len(text.offsets) - 1)

@@ -40,6 +40,8 @@ class Word2Vec(WindowModel):
 
     - `architecture`: "skipgram", in which each context word predicts the centre word, or "cbow",
       in which their mean does.
+    - `vector_size`: the number of dimensions.
+    - `min_count`: rarer words get no vector. A `Corpus`'s own count and stop words do not apply.
     - `window`: words on each side. With `shrink_windows`, each window draws its reach up to this.
     - `objective`: "negative sampling", with `negative` noise words drawn by frequency to the power
       0.75, or "softmax" over a vocabulary of up to 2,000 words.
@@ -49,8 +51,13 @@ class Word2Vec(WindowModel):
       repeats a run exactly.
     - `traced_windows`: how many of the first windows `trace_` keeps, each with all vectors.
 
-    After `fit`: `vocabulary_` (commonest first), `counts_`, `vectors_`, `output_vectors_`,
-    `trace_`, and `losses_`, the mean loss of a prediction in each chunk of training.
+    After `fit`: `vocabulary_` (commonest first) with their `counts_`; `vectors_`, a row for each;
+    `output_vectors_`, by which they are predicted; `trace_`; and `losses_`, the mean loss of a
+    prediction in each chunk of training.
+
+    >>> model = Word2Vec(vector_size=16, min_count=1).fit([["cats", "purr"], ["dogs", "bark"]])
+    >>> model.vectors_[model.index_of("cats")].shape, "mice" in model
+    ((16,), False)
     """
 
     architecture: str = "skipgram"
@@ -60,6 +67,7 @@ class Word2Vec(WindowModel):
     architectures: ClassVar[tuple[str, ...]] = ("skipgram", "cbow")
 
     def fit(self, sentences: Corpus | TokenLists, *, callback: Callback | None = None) -> Self:
+        """Learn from a `Corpus` or lists of tokens. No window crosses the end of a sentence."""
         self._check_settings()
         check_count("traced_windows", self.traced_windows, minimum=0)
         text = encode(sentences, self.min_count, by_sentence=True)

@@ -68,7 +68,8 @@ class LanguageModel(Model, ABC):
     ) -> list[str]:
         """Up to `length` tokens that follow the prompt, until the text ends; never the unknown mark.
 
-        Each is drawn in proportion to P^(1 / temperature); at 0 it is the likeliest.
+        The prompt is a list of tokens or, with `unit="character"`, a string. Each new token is
+        drawn in proportion to P^(1 / temperature); at 0 it is the likeliest.
         """
         check_count("length", length, minimum=0)
         check_number("temperature", temperature, zero=True)
@@ -98,6 +99,7 @@ class LanguageModel(Model, ABC):
 
     @property
     def vocabulary_(self) -> list[str]:
+        """The end mark, the unknown mark, and then the tokens, commonest first."""
         return self._vocabulary.tokens
 
     def _learn_vocabulary(self, texts: Texts) -> Array:

@@ -36,13 +36,16 @@ class Level(NamedTuple):
 
 @dataclass(eq=False)
 class NGramModel(LanguageModel):
-    """`smoothing` is "none", "add-k", or interpolated "kneser-ney":
+    """A language model that predicts each token from the `order` - 1 before it, by counting.
+
+    `smoothing` is "none", "add-k", or interpolated "kneser-ney":
 
         P(w | context) = [max(count - D, 0) + D × kinds × P(w | shorter context)] / total
 
     where the shorter contexts count how many different tokens precede them, and the shortest backs
     off to equal shares. Without smoothing, an unseen context gives every token 0.
 
+    - `discount`: Kneser-Ney's D. `k`: what "add-k" adds to every count.
     - `unit`: "word" takes lists of tokens as they are; "character" takes strings.
     - `max_vocabulary`: all rarer tokens count as one unknown token.
 
@@ -58,6 +61,7 @@ class NGramModel(LanguageModel):
     discount: float = 0.75
 
     def fit(self, texts: Texts, *, callback: Callback | None = None) -> Self:
+        """Count in a `Corpus`, or in a list of texts in the model's `unit`."""
         check_count("order", self.order, maximum=MAX_ORDER)
         check_choice("smoothing", self.smoothing, SMOOTHINGS)
         check_number("k", self.k)

@@ -30,18 +30,27 @@ class LayerReading:
 
 @dataclass(eq=False)
 class RecurrentModel(LanguageModel):
-    """`cell` is "rnn", "irnn" (ReLU, with the identity as first weights), "gru" or "lstm".
+    """A language model that reads a token at a time, and keeps a state.
 
+    - `cell`: "rnn", "irnn" (ReLU, with the identity as first weights), "gru" or "lstm".
+    - `hidden_size`, `layers`, `vector_size`: the size of a state, how many layers are stacked, and
+      the size of a token's vector.
     - `unit`: "word" takes lists of tokens as they are; "character" takes strings.
     - `max_vocabulary`: all rarer tokens count as one unknown token.
     - `steps`: updates, each on `batch_size` stretches of `window` tokens. The state is carried from
       one stretch to the next, and the gradient is not. An IRNN starts each from zeros, since at first its
       state grows without bound.
     - `clip`: the longest gradient, or None. `optimiser`: "adam" or "sgd".
+    - `learning_rate`: by default one that suits the cell and the optimiser.
+    - `dropout`: the share of each layer's outputs that is zeroed in training.
     - `n_jobs`: threads for the large matrix products.
 
     After `fit`: `vocabulary_` and `history_`, whose losses are in nats. With `validation`, its measure
-    "validation" is in bits.
+    "validation" is in bits. `session_`, `layers_` and `trainer_` are the parts from `engine.neural`.
+
+    >>> model = RecurrentModel("gru", unit="character", hidden_size=16, steps=60).fit(["hello"])
+    >>> "".join(model.generate("he", temperature=0))
+    'llo'
     """
 
     cell: str = "lstm"
@@ -62,6 +71,7 @@ class RecurrentModel(LanguageModel):
     def fit(
         self, texts: Texts, *, validation: Texts | None = None, callback: Callback | None = None
     ) -> Self:
+        """Learn from a `Corpus` or texts in the model's `unit`. `validation` is only measured."""
         check_choice("cell", self.cell, CELLS)
         check_choice("optimiser", self.optimiser, ("adam", "sgd"))
         check_counts(self, "hidden_size", "layers", "vector_size")

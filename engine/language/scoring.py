@@ -21,7 +21,8 @@ class TranslationScores(NamedTuple):
 
 
 def pieces(text: str) -> list[str]:
-    """
+    """The tokens that the app translates: lower case, with the punctuation kept.
+
     >>> pieces("Don’t go, 汤姆 21!")
     ["don't", 'go', ',', '汤', '姆', '2', '1', '!']
     """
@@ -29,13 +30,20 @@ def pieces(text: str) -> list[str]:
 
 
 def joined(tokens: Sequence[str]) -> str:
+    """`pieces` as a text again."""
     return _NO_SPACE.sub("", " ".join(tokens))
 
 
 def translation_scores(
     predicted: Sequence[Sequence[str]], references: Sequence[Sequence[Sequence[str]]]
 ) -> TranslationScores:
-    """Each prediction has one or more references. BLEU and chrF are sacrebleu's, on these tokens."""
+    """The share of exact matches, from 0 to 1, and sacrebleu's BLEU and chrF, from 0 to 100.
+
+    A translation is a list of tokens. Each predicted one has a list of one or more references.
+
+    >>> translation_scores([["good", "day"]], [[["hello"], ["good", "day"]]]).exact
+    1.0
+    """
     from sacrebleu import BLEU, CHRF  # it is slow to import
 
     if len(predicted) != len(references) or not predicted or not all(references):

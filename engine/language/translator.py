@@ -48,7 +48,7 @@ class Decoding(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class Translator(Model):
-    """Its six switches:
+    """A recurrent encoder and decoder that turn one list of tokens into another. Six switches:
 
     - `separate`: the decoder has its own recurrent layers, and not the encoder's.
     - `informed`: at every step the decoder sees the encoder's last state and the previous word.
@@ -58,8 +58,17 @@ class Translator(Model):
     - `reverse`: the source is read backwards.
     - `attention`: the decoder looks back at every source word.
 
-    It takes `steps` updates of Adam, whose rate falls to 0 over the later half. A sentence may have 200
-    tokens. After `fit`: `source_vocabulary_`, `target_vocabulary_` and `history_`.
+    Its other settings:
+
+    - `cell`, `hidden_size`, `vector_size`, `max_vocabulary`, `dropout`: as in `RecurrentModel`.
+    - `steps`: updates of Adam, each on `batch_size` pairs. The `learning_rate` falls to 0 over the
+      later half.
+
+    A sentence may have 200 tokens. After `fit`: `source_vocabulary_`, `target_vocabulary_`, the losses
+    in `history_`, and the graph and its weights in `network_` and `session_`.
+
+    >>> Translator(steps=60).fit([["one"], ["two"]], [["một"], ["hai"]]).predict([["two"]])
+    [['hai']]
     """
 
     separate: bool = True
@@ -81,6 +90,7 @@ class Translator(Model):
     def fit(
         self, sources: TokenLists, targets: TokenLists, *, callback: Callback | None = None
     ) -> Self:
+        """Learn that `targets[i]` translates `sources[i]`. Each is a list of tokens."""
         check_choice("cell", self.cell, CELLS)
         check_counts(self, "layers", "hidden_size", "vector_size", "steps", "batch_size")
         sources, targets = _checked(sources), _checked(targets)
@@ -127,7 +137,10 @@ class Translator(Model):
         return self
 
     def predict(self, sources: TokenLists, beam: int = 1) -> list[list[str]]:
-        """A `beam` of 1 is greedy decoding. An unknown source word is read as the unknown mark."""
+        """The tokens of each source's translation, by beam search. A `beam` of 1 is greedy.
+
+        An unknown source word is read as the unknown mark.
+        """
         check_count("beam", beam)
         ids, offsets = self._read(_checked(sources))
         translations: list[list[str]] = [[] for _ in offsets[1:]]
@@ -138,7 +151,7 @@ class Translator(Model):
         return translations
 
     def decode(self, source: Sequence[str], beam: int = 1) -> Decoding:
-        """As `predict`, with every step."""
+        """As `predict` for one sentence, with every step of the search and its attention."""
         check_count("beam", beam)
         ids, _ = self._read(_checked([source]))
         feed = {self.network_.source: ids[:, None], self.network_.lengths: np.array([len(ids)])}

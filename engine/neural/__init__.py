@@ -1,4 +1,18 @@
-"""A small autodiff: build a `Graph`, run it in a `Session`, and minimise a loss with a `Trainer`."""
+"""A small autodiff: build a `Graph`, run it in a `Session`, and minimise a loss with a `Trainer`.
+
+- A graph makes the first nodes: `placeholder`, `variable` and `constant`.
+- `+ - * / ** @` and functions such as `tanh`, `mean`, `lookup` and `cross_entropy` make more.
+  `affine` and `recurrent_layer` add whole layers, and a `Formula` reads a graph from text.
+- `SGD`, `Momentum`, `AdaGrad`, `Adam` and `LineSearch` are the optimisers.
+- `check_gradients` compares backpropagation with finite differences.
+
+>>> graph = Graph()
+>>> x, w = graph.placeholder("x"), graph.variable("w", 0.0)
+>>> loss, session = mean((w * x - 3 * x) ** 2), Session(graph).initialise()
+>>> history = Trainer(session, loss, SGD(0.1)).run(lambda step: {x: [1, 2]}, 50)
+>>> round(float(session.run(w)), 3)
+3.0
+"""
 
 from engine.neural.attention import attend
 from engine.neural.checking import check_gradients

@@ -11,7 +11,11 @@ from engine.neural.graph import Call, Operation
 
 
 class Attention(Operation):
-    """Queries and keys are steps × batch × size. `call.saved` is batch × queries × keys: the weights."""
+    """attend(queries, keys, lengths): for each query, a mean of the keys weighted by their match.
+
+    Both are steps × batch × size, and `lengths` says how many keys each sequence has.
+    `call.saved` holds the weights: batch × queries × keys.
+    """
 
     symbol, rules = "attention", ("through the weights", "through the weights and through the mean")
     n_inputs = 3

@@ -38,7 +38,10 @@ def check_gradients(
     epsilon: float = 1e-4,
     parameters: Sequence[tuple[Node, tuple[int, ...]]] | None = None,
 ) -> list[Checked]:
-    """Check these `parameters`, or by default every element of every variable that the loss uses."""
+    """Compare backpropagation with (J(θ + ε) - J(θ - ε)) / 2ε. Each result has the relative `error`.
+
+    `parameters` are pairs of a variable and an index; by default, every one that the loss uses.
+    """
     check_number("epsilon", epsilon)
     if np.dtype(session.graph.dtype) != np.float64:
         raise InputError(

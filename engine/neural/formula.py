@@ -75,7 +75,7 @@ class Formula:
         return brief(self, "placeholders", "result", "code")
 
     def read(self, text: str) -> "Formula":
-        """After a mistake, the graph holds what came before it."""
+        """Add these lines to `graph`. After a mistake, it holds what came before it."""
         self._statements(_parse(text), "")
         if self.result is None:
             raise InputError("Type a formula, such as (w * x + b) ** 2.")

@@ -14,7 +14,7 @@ from engine.kernel import Array
 
 
 class GraphError(InputError):
-    """`node` is where the mistake is."""
+    """A mistake in building or running a graph. `node` is where it is."""
 
     def __init__(self, message: str, node: "Node | None" = None) -> None:
         super().__init__(message)
@@ -81,7 +81,10 @@ def _operator(name: str, reflected: bool = False) -> Any:
 
 @dataclass(eq=False, repr=False)
 class Node:
-    """`kind` is "constant", "placeholder", "variable" or "operation"."""
+    """A value in a graph, which a `Session` computes. Arithmetic on nodes makes new nodes.
+
+    `kind` is "constant", "placeholder", "variable" or "operation".
+    """
 
     graph: "Graph"
     number: int
@@ -105,9 +108,11 @@ class Node:
 
     @property
     def path(self) -> str:
+        """Its name, after those of its scopes."""
         return f"{self.scope}/{self.name}" if self.scope else self.name
 
     def named(self, name: str) -> "Node":
+        """Rename this node, and return it."""
         self.name = name
         return self
 
@@ -116,7 +121,11 @@ class Node:
 
 
 class Graph:
-    """Nodes in the order in which they were made, so that each comes after its inputs."""
+    """Says what to compute, in numbers of `dtype`. It holds no results: a `Session` runs it.
+
+    `nodes` are in the order in which they were made, so that each comes after its inputs.
+    `variables` has the variables by their path.
+    """
 
     def __init__(self, dtype: type = np.float64) -> None:
         self.dtype, self.nodes = dtype, list[Node]()
@@ -127,6 +136,7 @@ class Graph:
         return brief(self, "nodes", "variables")
 
     def constant(self, value: ArrayLike, name: str = "") -> Node:
+        """A value that never changes. Numbers and arrays beside a node become one by themselves."""
         array = self.as_array(value, "A constant")
         return self.add(
             "constant", name or (f"{array:g}" if array.ndim == 0 else "constant"), value=array
@@ -171,10 +181,12 @@ class Graph:
             self._scope, self._reuse = outer
 
     def add(self, kind: str, name: str, **fields: Any) -> Node:
+        """Append a node as it is. Operations call this."""
         self.nodes.append(Node(self, len(self.nodes), kind, name, self._scope, **fields))
         return self.nodes[-1]
 
     def as_array(self, value: ArrayLike, owner: str) -> Array:
+        """`value` in the graph's `dtype`. An error calls it `owner`."""
         try:
             return np.asarray(value, self.dtype, order="C")
         except (ValueError, TypeError, OverflowError) as error:

@@ -20,7 +20,10 @@ def first_weights(
     kind: str = "glorot",
     activation: str = "",
 ) -> Array:
-    """Uniform in ±√(6 / (fan-in + fan-out)), and four times that before a sigmoid."""
+    """A fan-in × fan-out matrix, uniform in ±√(6 / (fan-in + fan-out)), or 4 times that for a sigmoid.
+
+    That is the `kind` "glorot"; "large" is 20 times as wide, and "zeros" is all 0.
+    """
     check_choice("initialisation", kind, INITIALISATIONS)
     reach = (
         INITIALISATIONS[kind]
@@ -60,8 +63,12 @@ def recurrent_layer(
     scale: float = 1,
     keep_bias: float = 1,
 ) -> RecurrentLayer:
-    """`inputs` is steps × batch × sizes[0], and the state has sizes[1] units.
+    """Add a layer of "rnn", "irnn", "gru" or "lstm" cells. The result has `outputs` and `last`.
 
+    `inputs` is steps × batch × sizes[0], and the state has sizes[1] units.
+
+    - `state`: the first state, by default zeros. `lengths`: of each sequence, if they are padded.
+    - `reverse`: read from the last step to the first.
     - `rows`: the inputs are a small table, to be read at these indices. It is multiplied first, which
       is less work.
     - `extra`: added to Wx + b.

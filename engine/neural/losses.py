@@ -11,7 +11,10 @@ from engine.neural.graph import Call, Operation
 
 
 class CrossEntropy(Operation):
-    """The mean of -log softmax(scores)[label], in nats. The label -1 marks padding, which is left out."""
+    """cross_entropy(scores, labels): the mean of -log softmax(scores)[label], in nats.
+
+    `labels` has a column's number for each row of `scores`; -1 marks padding, which is left out.
+    """
 
     symbol, rules = "cross-entropy", ("g × (softmax(a) − the one-hot label) / n",)
     n_inputs, indices = 2, (1,)

@@ -124,6 +124,8 @@ class MatMul(Operation):
 
 
 class Transpose(Operation):
+    """transpose(a): the axes in reverse order."""
+
     symbol, rules = "transpose", ("gᵀ",)
     n_inputs = 1
 
@@ -135,6 +137,8 @@ class Transpose(Operation):
 
 
 class Total(Operation):
+    """total(a): the sum of all elements."""
+
     symbol, rules = "sum", ("g, for every element",)
     n_inputs = 1
 
@@ -146,6 +150,8 @@ class Total(Operation):
 
 
 class Mean(Operation):
+    """mean(a): the mean of all elements."""
+
     symbol, rules = "mean", ("g / n, for each of the n elements",)
     n_inputs = 1
 
@@ -157,7 +163,7 @@ class Mean(Operation):
 
 
 class Softmax(Operation):
-    """Over the last axis."""
+    """softmax(a), over the last axis."""
 
     symbol, rules = "softmax", ("y × (g − Σ g × y)",)
     n_inputs, fitting = 1, "It needs a vector or a matrix."
@@ -171,7 +177,7 @@ class Softmax(Operation):
 
 
 class Concatenate(Operation):
-    """Along the last axis."""
+    """concatenate(a, b, …), along the last axis."""
 
     symbol, rules = "concat", ("its own part of g",)
     fitting = "All lengths but the last must be equal."
@@ -188,7 +194,7 @@ class Concatenate(Operation):
 
 
 class Flatten(Operation):
-    """The last two axes become one: a window's vectors, end to end."""
+    """flatten(a): the last two axes become one, as a window's vectors go end to end."""
 
     symbol, rules = "flatten", ("g, in the shape of a",)
     n_inputs = 1
@@ -202,7 +208,7 @@ class Flatten(Operation):
 
 
 class Lookup(Operation):
-    """The rows of a table at some indices. Its gradient lists only those rows."""
+    """lookup(table, indices): those rows. Its gradient lists only them."""
 
     symbol, rules = "lookup", ("g, added to the rows that were used",)
     n_inputs, indices = 2, (1,)
@@ -220,7 +226,7 @@ class Lookup(Operation):
 
 
 class Pick(Operation):
-    """a[rows, columns]."""
+    """pick(a, rows, columns): a[rows, columns]."""
 
     symbol, rules = "pick", ("g, added to the elements that were used",)
     n_inputs, indices = 3, (1, 2)
@@ -254,7 +260,7 @@ class Part(Operation):
 
 @dataclass
 class Dropout(Operation):
-    """In training it zeroes this share of its input, and scales up the rest. Otherwise it does nothing."""
+    """See `dropout`."""
 
     rate: float
     symbol, rules = "dropout", ("g, through the same mask",)
@@ -272,6 +278,7 @@ class Dropout(Operation):
 
 
 def dropout(node: Node, rate: float) -> Node:
+    """In training it zeroes this share of the node, and scales up the rest. Otherwise it does nothing."""
     check_number("dropout", rate, zero=True, below=1)
     return Dropout(rate)(node) if rate else node
 

@@ -30,6 +30,9 @@ class Trace:
 class Session:
     """Holds the variables' values. Nothing else is kept from one run to the next.
 
+    Call `initialise` first. A feed is a dict from placeholders to their values.
+    `random_state` seeds dropout, which acts only in a run with `training`.
+
     `rules` replaces the backward rule of the operations with these symbols: for planting a bug.
     `largest` limits the elements of any computed value.
 
@@ -98,6 +101,7 @@ class Session:
     def forward(
         self, fetches: tuple[Node, ...], feed: Feed | None, *, training: bool = False
     ) -> Trace:
+        """The forward pass alone, with the value of every node on the way."""
         trace, generator = Trace(), self.generator if training else None
         values = trace.values
         with np.errstate(all="ignore"):  # whoever reads a value decides what infinity means

@@ -24,7 +24,11 @@ BLOWN_UP, BLOWN_UP_CLIPPED, BLOWN_STEPS = 20, 10_000, 10
 
 @dataclass
 class History:
-    """`losses` and `norms` have an entry for each step; `measures`, for each of `measured` steps."""
+    """The record of a training.
+
+    `losses` has an entry for each step, and so has `norms`, the gradient's length, under a `clip`.
+    `measures` has one for each of the `measured` steps. `ending` says why it stopped early, if it did.
+    """
 
     losses: list[float] = field(default_factory=list)
     norms: list[float] = field(default_factory=list)  # of the gradient, if there is a `clip`
@@ -37,13 +41,15 @@ class History:
         return brief(self)
 
     def curve(self, name: str) -> Array:
+        """One measure, such as "validation", at each of the `measured` steps."""
         return np.array([measures[name] for measures in self.measures])
 
 
 @dataclass(eq=False)
 class Trainer:
-    """Minimises `loss` over all variables but the `frozen` ones.
+    """Minimises `loss` over all variables but the `frozen` ones, which `session` holds.
 
+    - `optimiser`: such as `SGD(0.1)`. `n_jobs`: threads for the matrix products.
     - `watched`: nodes whose values in the latest step are kept in `seen`.
     - `clip`: a longer gradient is scaled down to this length.
     - `halving`: halve the rate whenever the measure "validation" has not improved.
@@ -77,6 +83,7 @@ class Trainer:
 
     @property
     def n_steps(self) -> int:
+        """The steps taken so far, in all runs."""
         return len(self.history.losses)
 
     def run(
@@ -88,7 +95,12 @@ class Trainer:
         measure_every: int = 1,
         should_stop: Callable[[int], bool] = lambda done: False,
     ) -> History:
-        """Take steps until there are `until` in all. A run that diverges returns to its last measure."""
+        """Take steps until there are `until` in all, each on the feed that `feed_at(step)` gives.
+
+        `measure()` returns named numbers, which the history keeps every `measure_every` steps.
+        `should_stop(steps done)` ends the run by returning True. A run that diverges returns to the
+        weights of its last measure.
+        """
         if not callable(feed_at):
             raise InputError("feed_at must be a function of the step, such as lambda step: feed.")
         check_count("until", until, minimum=0)

@@ -113,6 +113,7 @@ class Tagger(ABC):
         return predicted
 
     def lattice(self, words: Sequence[str]) -> Lattice:
+        """Every score of one sentence's words, with its best paths and its marginals."""
         emissions = self._emissions(Sentences.of([words]))
         return Lattice(
             words,

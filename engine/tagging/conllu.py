@@ -12,7 +12,9 @@ UNIVERSAL_TAGS = frozenset(
 
 
 def to_conllu(corpus: Corpus, tags: Sequence[Sequence[str]]) -> str:
-    """`tags` is what `predict(corpus)` gave. They go under UPOS if they are universal, or else XPOS.
+    """A corpus as CoNLL-U text, with the `tags` that `predict(corpus)` gave.
+
+    They go under UPOS if they are universal, or else under XPOS.
 
     >>> to_conllu(Corpus.from_texts(["Hi!"]), [["INTJ", "PUNCT"]]).splitlines()[2:4]
     ['# text = Hi!', '1\\tHi\\t_\\tINTJ\\t_\\t_\\t_\\t_\\t_\\tSpaceAfter=No']

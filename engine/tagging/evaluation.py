@@ -43,14 +43,17 @@ class Evaluation:
 
     @property
     def accuracy(self) -> float:
+        """The share of tokens with the right tag."""
         return share_right(self.gold == self.predicted)
 
     @property
     def known_accuracy(self) -> float:
+        """The accuracy on words that the training sentences have."""
         return share_right((self.gold == self.predicted)[self.known])
 
     @property
     def unknown_accuracy(self) -> float:
+        """The accuracy on the other words."""
         return share_right((self.gold == self.predicted)[~self.known])
 
     @property

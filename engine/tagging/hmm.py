@@ -39,6 +39,9 @@ class HMM(Model, Tagger):
     A word never seen is emitted as its class: its letter case, the usual tag of its lower-case
     form, and its longest suffix that rare training words share (after Brants 2000).
 
+    After `fit`: `tags_`; `transition_counts_` and their log probabilities `transitions_`, by
+    previous tag and tag, with a last row for the start; and `word_counts_`, by word and tag.
+
     >>> HMM().fit([["dogs", "bark"]], [["NOUN", "VERB"]]).predict([["dogs", "sleep"]])
     [['NOUN', 'VERB']]
     """
@@ -49,6 +52,7 @@ class HMM(Model, Tagger):
     def fit(
         self, sentences: TokenLists, tags: TokenLists, *, callback: Callback | None = None
     ) -> Self:
+        """Count in sentences of tokens, where `tags[i][j]` is the tag of `sentences[i][j]`."""
         check_number("smoothing", self.smoothing)
         text, self.tags_, gold = read_training(sentences, tags)
         n_tags = len(self.tags_)

@@ -85,6 +85,7 @@ class Lattice:
 
     @property
     def best_path(self) -> list[str]:
+        """The tags with the highest score in all: Viterbi's answer."""
         return self._named(self.path)
 
     @property

@@ -33,6 +33,7 @@ class LogLinearTagger(Model, Tagger):
     def fit(
         self, sentences: TokenLists, tags: TokenLists, *, callback: Callback | None = None
     ) -> Self:
+        """Learn from sentences of tokens, where `tags[i][j]` is the tag of `sentences[i][j]`."""
         check_number("l2", self.l2, zero=True)
         check_count("epochs", self.epochs)
         text, self.tags_, gold = read_training(sentences, tags)
@@ -111,7 +112,9 @@ class MEMM(LogLinearTagger):
     - `allowed_transitions`: the only pairs (previous tag, tag) that may occur, with None for the
       start. The others are left out of every Z, in training too.
 
-    After `fit`: `tags_`, `weights_`, `transitions_`, and `losses_` (a token, in each pass).
+    After `fit`: `tags_`; `weights_`, by feature and tag; `features_`, which describes each feature;
+    `transitions_`, by previous tag and tag, with a last row for the start; and `losses_`, the mean
+    loss of a token in each pass. `strongest` and `fired` show the weights by name.
     """
 
     def _local_log_z(self, emissions: Array) -> Array:
@@ -121,7 +124,8 @@ class MEMM(LogLinearTagger):
 class CRF(LogLinearTagger):
     """A linear-chain conditional random field: one softmax over all paths of a sentence.
 
-    Its features, settings and learned values are the MEMM's.
+    Its settings, `features`, `allowed_transitions`, `l2` and `epochs`, and its learned values are
+    explained under `MEMM`.
     """
 
     globally_normalised: ClassVar[bool] = True

@@ -22,10 +22,14 @@ VECTOR_SIZE = 32
 
 @dataclass(eq=False, kw_only=True)
 class RecurrentTagger(Model):
-    """A word is its vector and its spelling, as in `WindowClassifier`. It trains by AdaGrad.
+    """A tagger that reads a sentence with a recurrent layer, from each word's vector and spelling.
 
-    With `bidirectional`, a second layer reads from the right, so later words count too.
-    After `fit`: `tags_` and `history_`.
+    - `cell`: "rnn", "irnn", "gru" or "lstm", with a state of `hidden_size` numbers.
+    - `bidirectional`: a second layer reads from the right, so later words count too.
+    - `dropout`: the share of the inputs that is zeroed in training.
+    - `epochs`: passes of AdaGrad at `learning_rate`, on batches of `batch_size` sentences.
+
+    After `fit`: `tags_`, the losses in `history_`, and `inputs_`, which numbers the words.
     """
 
     cell: str = "lstm"
@@ -40,6 +44,7 @@ class RecurrentTagger(Model):
     def fit(
         self, sentences: TokenLists, tags: TokenLists, *, callback: Callback | None = None
     ) -> Self:
+        """Learn from sentences of tokens, where `tags[i][j]` is the tag of `sentences[i][j]`."""
         check_counts(self, "hidden_size", "epochs", "batch_size")
         check_number("learning_rate", self.learning_rate)
         text, self.tags_, gold = read_training(sentences, tags)
@@ -71,6 +76,7 @@ class RecurrentTagger(Model):
         return self
 
     def predict(self, sentences: Corpus | TokenLists) -> list[list[str]]:
+        """The tags of each sentence. A corpus gives its documents' sentences, in order."""
         text = Sentences.of(sentences_of(sentences))
         return named_tags(self.tags_, self._probabilities(text).argmax(axis=1), text.offsets)
 

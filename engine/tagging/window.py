@@ -30,6 +30,7 @@ BATCH_WORDS = 4_000  # outside training
 class WindowClassifier(Model):
     """A network on the vectors of `window` words to each side, end to end.
 
+    - `vector_size`: of a word's vector, unless `vectors` are given.
     - `hidden`: the size of each hidden layer. With none it is a softmax or logistic regression.
     - `activation`: "relu", "tanh" or "sigmoid". `initialisation`: "glorot", "zeros" or "large".
     - `loss`: "softmax" cross-entropy; "logistic", a yes or no for each tag; or "margin", by which a
@@ -40,12 +41,18 @@ class WindowClassifier(Model):
     - `optimiser`: "adagrad", "sgd", "momentum" or "adam", on batches of `batch_size` words (None for
       all); or SciPy's "l-bfgs" or "cg", which take all words and no dropout. `learning_rate` is by
       default the optimiser's usual one.
+    - `epochs`: passes over the words. `n_jobs`: threads for the matrix products.
+    - `dropout`: the share of the inputs and the hidden units that is zeroed in training.
     - `l1`, `l2`: times the summed sizes or squares of the layers' weights, added to the mean loss.
     - `halving`, `patience`: halve the rate after each epoch that fails to improve the validation
       loss, or stop after this many in a row.
 
-    After `fit`: `tags_`, `history_`, and `word_vectors_`. A run that diverges stops, keeps the weights
-    of its last whole epoch, and warns.
+    After `fit`: `tags_`, `word_vectors_`, and `history_`, with `steps_per_epoch_` losses an epoch.
+    `inputs_` numbers the words; `network_`, `session_` and `trainer_` are the graph, its weights and
+    its loop. A run that diverges stops, keeps the weights of its last whole epoch, and warns.
+
+    >>> WindowClassifier(epochs=20).fit([["dogs", "bark"]], [["N", "V"]]).predict([["dogs", "bark"]])
+    [['N', 'V']]
     """
 
     window: int = 2
@@ -78,7 +85,11 @@ class WindowClassifier(Model):
         validation: tuple[TokenLists, TokenLists] | None = None,
         callback: Callback | None = None,
     ) -> Self:
-        """`other_tags` is a second task on the same hidden layers. `validation` has sentences and `tags`."""
+        """Learn from sentences of tokens, where `tags[i][j]` is the tag of `sentences[i][j]`.
+
+        `other_tags` is a second task on the same hidden layers. `validation` is a pair of further
+        sentences and their tags, which is measured after each epoch.
+        """
         self._check_settings(validation is not None)
         sentences = token_lists(sentences)
         tasks = [read_training(sentences, each) for each in (tags, other_tags) if each is not None]
@@ -138,6 +149,7 @@ class WindowClassifier(Model):
 
     @property
     def word_vectors_(self) -> dict[str, Array]:
+        """The vector of each word, under its lower-case form."""
         table = self.session_.values[self.network_.vectors]
         return {word: table[row] for word, row in self.inputs_.rows.items()}
 
@@ -161,6 +173,7 @@ class WindowClassifier(Model):
         )
 
     def windows(self, text: Sentences, labels: Array) -> Windows:
+        """What the network is fed for each token, with these labels."""
         columns = [self.inputs_.numbers(text)]
         for _ in range(self.window):
             columns = [text.before(columns[0], EDGE), *columns, text.after(columns[-1], EDGE)]

@@ -22,8 +22,10 @@ class GroupShares:
 
 
 def shares_by_group(doc_topic: Array, groups: pd.Series, lengths: Array) -> GroupShares:
-    """Each document counts once. Those with no word or no group are left out.
+    """The mean share of each topic in each group of documents, with its 95% interval.
 
+    Pass an LDA's `doc_topic_`, a column of its corpus's `metadata`, and the corpus's `lengths`.
+    Each document counts once. Those with no word or no group are left out.
     The interval is Student's, and takes the documents to be independent.
     """
     for name, values in (("group labels", groups), ("lengths", lengths)):

@@ -34,6 +34,7 @@ MEASURED = {0, *(round(2 ** (step / 3)) for step in range(90))}
 class LDA(Model):
     """LDA by collapsed Gibbs sampling (Griffiths and Steyvers 2004).
 
+    - `n_topics`: how many to find. `n_sweeps`: how often every token's topic is drawn anew.
     - `alpha`: the Dirichlet prior of each document's mix of topics; one number, or one a topic.
     - `beta`: the Dirichlet prior of each topic's words.
     - `learn_priors`: start from those, and from sweep 20 on fit them to the counts every 10 sweeps.
@@ -42,9 +43,12 @@ class LDA(Model):
     - `n_jobs`: threads. One is the exact sampler. With more, each thread sees the others' changes to
       the topics' totals only `n_jobs` times a sweep. A seed still repeats a run.
 
-    After `fit`: `vocabulary_` (commonest first), `topic_word_` and `doc_topic_` (rows sum to
-    one), `assignments_` (for each document, the topic of each word kept), `alpha_`, `beta_`,
-    `n_sweeps_`, and `log_likelihoods_`, which maps some of the sweeps to log p(words, topics) a token.
+    After `fit`, `top_words()` names the topics and `doc_topic_` has each document's mix. Also:
+
+    - `vocabulary_`, commonest first, and `word_numbers_`, each word's place in it.
+    - `text_`: the words kept, as numbers.
+    - `alpha_`, `beta_` and `n_sweeps_`, as they now stand.
+    - `log_likelihoods_`: maps some of the sweeps to log p(words, topics) a token.
     """
 
     n_topics: int = 10
@@ -59,6 +63,7 @@ class LDA(Model):
     random_state: Seed = None
 
     def fit(self, documents: Corpus | TokenLists, *, callback: Callback | None = None) -> Self:
+        """Learn from a `Corpus`, or a list of tokens for each document."""
         self._check_settings()
         # A corpus respells some words, as hoà to hòa, and token lists are taken as they are.
         stopped = [*map(str.lower, self.stop_words), *map(normal_word, self.stop_words)]
@@ -142,26 +147,32 @@ class LDA(Model):
 
     @property
     def token_topics_(self) -> Array:
+        """The topic of each word kept, with all documents end to end."""
         return self._chain.topics
 
     @property
     def topic_word_counts_(self) -> Array:
+        """Topics × words of `vocabulary_`: how many tokens."""
         return self._chain.word_topic[:, : self.n_topics].T.astype(np.int64)
 
     @property
     def doc_topic_counts_(self) -> Array:
+        """Documents × topics: how many tokens."""
         return self._chain.doc_topic[:, : self.n_topics].astype(np.int64)
 
     @property
     def topic_word_(self) -> Array:
+        """Topics × words of `vocabulary_`: p(word | topic). Rows sum to one."""
         return smoothed_rows(self.topic_word_counts_, self.beta_)
 
     @property
     def doc_topic_(self) -> Array:
+        """Documents × topics: p(topic | document). Rows sum to one."""
         return smoothed_rows(self.doc_topic_counts_, self.alpha_)
 
     @property
     def assignments_(self) -> list[Array]:
+        """For each document, the topic of each word kept."""
         return unflattened(self.token_topics_.astype(np.int64), self.text_.offsets)
 
     def top_words(self, count: int = 10) -> list[list[str]]:

@@ -10,6 +10,7 @@ def relevance(topic_word: Array, word_shares: Array, weight: float) -> Array:
     """λ log p(w | topic) + (1 - λ) log [p(w | topic) / p(w)] (Sievert and Shirley 2014).
 
     λ = 1 ranks a topic's words by frequency, and λ = 0 by how exclusive they are to it.
+    λ is `weight`. For a fitted LDA, pass its `topic_word_` and `text_.counts / text_.counts.sum()`.
     """
     return np.log(topic_word) - (1 - weight) * np.log(word_shares)
 

@@ -13,6 +13,8 @@ from engine.topics.priors import checked_prior
 
 @dataclass(frozen=True)
 class Planted:
+    """Generated documents, and all that was drawn to write them."""
+
     vocabulary: list[str]
     topic_word: Array  # φ: a row for each topic
     doc_topic: Array  # θ: a row for each document
@@ -36,7 +38,10 @@ def generate_corpus(
     length: int = 50,
     random_state: Seed = None,
 ) -> Planted:
-    """`alpha` has a number for each topic; `beta` is one number, or has one for each word.
+    """Draw topics, a mix of them for each document, and then its words, as LDA supposes.
+
+    `alpha` has a number for each topic; `beta` is one number, or has one for each word.
+    The result has the `documents`, and the true `topic_word` and `doc_topic`.
 
     >>> generate_corpus(["a", "b"], alpha=[1, 1, 1], n_documents=2, length=5).words.shape
     (2, 5)

@@ -74,6 +74,16 @@ def read_documents(
 ) -> Documents:
     r"""Read one document from each row of a table, and from each `split` of other files.
 
+    `source` is a path, a `NamedBytes` or a list of those. Whatever is not given is worked out:
+
+    - `split`: what one document of a text file is: "file", "paragraph" or "line".
+    - `text_columns`: the names of the columns that hold the text. The others become metadata.
+    - `sheet`: the name of a workbook's sheet.
+    - `header_row`: the row of the columns' names, counted from 1; 0 if there is none.
+    - `delimiter`, `encoding`: such as ";" and "cp1258".
+
+    The result has `texts`, `metadata` and `notes`. Pass the first two to `Corpus.from_texts`.
+
     >>> documents = read_documents(NamedBytes("pets.csv", b"label;text\ncat;It purrs, loudly.\n"))
     >>> documents.texts, list(documents.metadata["label"])
     (['It purrs, loudly.'], ['cat'])

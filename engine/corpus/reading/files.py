@@ -34,13 +34,14 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class NamedBytes:
-    """An upload or pasted text. The ending of `name` tells the format."""
+    """A file in memory, such as an upload. The ending of `name` tells the format of `data`."""
 
     name: str
     data: bytes = field(repr=False)
 
     @property
     def suffix(self) -> str:
+        """The ending of `name` in lower case, with its dot."""
         return PurePosixPath(self.name).suffix.lower()
 
 

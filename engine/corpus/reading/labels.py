@@ -45,6 +45,8 @@ def read_labels(
 ) -> Labels:
     r"""Read classes and clusters from two columns, or from two files of one column each.
 
+    `columns` names the two; the other keywords are those of `read_documents`.
+
     >>> from engine.corpus.reading import NamedBytes
     >>> labels = read_labels(NamedBytes("pasted.txt", b"cat 1\ncat 2\ndog 2\n"))
     >>> labels.classes, labels.clusters

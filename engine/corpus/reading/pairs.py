@@ -17,6 +17,8 @@ ROLES = {"sources": SOURCE_NAMES, "targets": TARGET_NAMES}
 
 @dataclass(frozen=True)
 class Pairs:
+    """`targets[i]` is a translation of `sources[i]`."""
+
     sources: list[str]
     targets: list[str]
     notes: list[str]
@@ -36,6 +38,9 @@ def read_pairs(
     encoding: str | None = None,
 ) -> Pairs:
     r"""Read a pair from each row, by default from the first two columns of text.
+
+    `columns` names the two; the other keywords are those of `read_documents`. The result's
+    `sources` and `targets` are strings, which a `Translator` needs tokenised.
 
     >>> pairs = read_pairs(NamedBytes("pasted.txt", b"Thanks.\tMerci.\nCome in!\tEntrez !\n"))
     >>> pairs.sources, pairs.targets

@@ -64,6 +64,8 @@ def read_points(
 ) -> Points:
     r"""Read a point from each row. By default all numbers but ids and classes are coordinates.
 
+    `columns` names the coordinates; the other keywords are those of `read_documents`.
+
     >>> from engine.corpus.reading import NamedBytes
     >>> read_points(NamedBytes("points.csv", b"id;x;y\n1;0,5;2\n2;1,5;4\n")).points.tolist()
     [[0.5, 2.0], [1.5, 4.0]]

@@ -64,6 +64,10 @@ def read_tagged(
 ) -> Tagged:
     """Read the sentences of one or more files, all with the same `tag_column`.
 
+    A file is CoNLL-U, has a word and its tags on each line, or is word/TAG text. The result's
+    `tag_columns` lists the choices, such as "UPOS" and "XPOS". A tagger's `fit` takes its
+    `sentences` and `tags`.
+
     >>> tagged = read_tagged(NamedBytes("pasted.txt", b"Add/VERB 1/2/NUM cup/NOUN"))
     >>> tagged.sentences, tagged.tags
     ([['Add', '1/2', 'cup']], [['VERB', 'NUM', 'NOUN']])
