@@ -7,6 +7,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
 from engine.errors import InputError
@@ -19,6 +20,7 @@ f32 = np.float32
 _FLAGS: dict[str, Any] = {
     "cache": True,
     "nogil": True,
+    "no_cfunc_wrapper": True,
     "error_model": "numpy",
     "fastmath": {"reassoc", "contract", "nsz", "arcp"},
 }
@@ -47,6 +49,19 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     return _compiled(function, _nrt=False, forceinline=True)
 
 
+class _Uncallable(CPUDispatcher):
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        raise TypeError(f"Only kernels can call {self.py_func.__name__}.")
+
+
+def for_kernels_only(compiled: Any) -> Callable[..., Any]:
+    """Leave out a kernel's entry from Python, which can take longer to compile than its body."""
+    if isinstance(compiled, CPUDispatcher):  # not under NUMBA_DISABLE_JIT
+        compiled.targetoptions["no_cpython_wrapper"] = True
+        compiled.__class__ = _Uncallable  # or a call would jump to the missing entry, and crash
+    return compiled
+
+
 def new_generator(random_state: Seed | Sequence[int]) -> np.random.Generator:
     try:
         return np.random.default_rng(random_state)
@@ -61,6 +76,7 @@ def new_stream(generator: np.random.Generator) -> Array:
     return generator.integers(0, 2**64, size=1, dtype=np.uint64)
 
 
+@for_kernels_only
 @inlined
 def _next_bits(stream: Array) -> np.uint64:
     """SplitMix64 (Steele, Lea and Flood 2014)."""
@@ -77,10 +93,11 @@ def uniform(stream: Array) -> float:
     return float(np.int64(_next_bits(stream) >> np.uint64(11))) * 2.0**-53
 
 
+@for_kernels_only
 @inlined
-def below(stream: Array, bound: int) -> int:
+def below(stream: Array, bound: int) -> np.int64:
     """A draw from 0 … bound - 1."""
-    return int(uniform(stream) * bound)
+    return np.int64(uniform(stream) * bound)
 
 
 @inlined

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from engine.clustering import lloyd
 from engine.clustering.trace import Step, Trace
 from engine.errors import InputError, check_choice, check_count
-from engine.kernel import Array, Seed, kernel, new_generator, new_stream
+from engine.kernel import Array, Seed, borrowing, new_generator, new_stream
 
 MAX_LLOYD_STEPS = 300
 
@@ -69,7 +69,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         check_count("n_clusters", self.n_clusters)
         check_choice("init", init, ("random", "k-means++"))
         points, k = self._checked(X, reset=True), self.n_clusters
-        distinct = _count_distinct(points, min(k, len(points)))
+        distinct = _find_distinct(points, np.empty(min(k, len(points)), np.int64))
         if distinct < k:
             raise InputError(
                 f"{k} clusters need {k} distinct points, and the data has {distinct} "
@@ -96,9 +96,10 @@ class Clusterer(ClusterMixin, BaseEstimator):
         self.inertia_ = step.cost
 
 
-@kernel
-def _count_distinct(points: Array, enough: int) -> int:
-    rows, found = np.empty(enough, np.int64), 0
+@borrowing
+def _find_distinct(points: Array, rows: Array) -> int:
+    """Fill `rows` with those of different points. Returns how many it found."""
+    found = 0
     for i in range(len(points)):
         for earlier in range(found):
             same = True
@@ -109,6 +110,6 @@ def _count_distinct(points: Array, enough: int) -> int:
         else:
             rows[found] = i
             found += 1
-            if found == enough:
+            if found == len(rows):
                 break
     return found

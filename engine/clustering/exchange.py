@@ -5,7 +5,7 @@ import numpy as np
 from engine.clustering import lloyd
 from engine.clustering.base import Problem
 from engine.clustering.metropolis import metropolis
-from engine.kernel import Array, below, kernel, uniform
+from engine.kernel import Array, below, borrowing, uniform
 
 
 class Exchange:
@@ -36,7 +36,7 @@ class Exchange:
         return int(np.clip(needed, 50, 150))
 
     def run(self, temperature: float, n_moves: int, tally: Array, costs: Array) -> None:
-        state = self.state
+        state, n_points = self.state, self.problem.n_points
         self.best_cost = exchange_members(
             self.points,
             state.centers,
@@ -49,6 +49,9 @@ class Exchange:
             self.stream,
             tally,
             costs,
+            np.zeros(len(state.centers)),
+            np.empty(n_points, np.int64),
+            np.zeros(n_points, np.bool_),
         )
         lloyd.move_to_means(self.problem.columns, state)  # sheds the rounding of the updates
 
@@ -57,7 +60,7 @@ class Exchange:
         return self.best
 
 
-@kernel
+@borrowing
 def exchange_members(
     points: Array,
     centers: Array,
@@ -70,12 +73,17 @@ def exchange_members(
     stream: Array,
     tally: Array,
     costs: Array,
+    sizes: Array,
+    stale: Array,
+    is_stale: Array,
 ) -> float:
-    """Try `n_moves` moves at one temperature, and return the lowest cost met so far."""
-    (n, dimensions), k = points.shape, len(centers)
-    sizes = np.zeros(k)
-    # The points whose best label may be out of date, so that a new best costs no full copy.
-    stale, is_stale, n_stale = np.empty(n, np.int64), np.zeros(n, np.bool_), 0
+    """Try `n_moves` moves at one temperature, and return the lowest cost met so far.
+
+    The last three are blank working memory. `stale` lists the points whose best label may be out
+    of date, so that a new best costs no full copy.
+    """
+    n, dimensions = points.shape
+    k, n_stale = len(centers), 0
     for i in range(n):
         sizes[labels[i]] += 1
         if labels[i] != best_labels[i]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.kernel import Array, kernel, uniform
+from engine.kernel import Array, borrowing, for_kernels_only, kernel, uniform
 
 BLOCK = 64
 
@@ -49,33 +49,41 @@ def _neighbourly_order(points: Array) -> Array:
     widest = np.argsort(-extent, kind="stable")[:3]
     bits = 16 // len(widest)
     cells = (by_coordinate[widest] - low[widest, None]) * ((2**bits - 1) / (extent.max() or 1))
-    return np.argsort(_interleave_bits(cells.astype(np.uint16), bits), kind="stable")
+    codes = np.zeros(len(points), np.uint16)
+    _interleave_bits(cells.astype(np.uint16), bits, codes)
+    return np.argsort(codes, kind="stable")
 
 
-@kernel
-def _interleave_bits(cells: Array, bits: int) -> Array:
-    codes = np.zeros(cells.shape[1], np.uint16)
+@borrowing
+def _interleave_bits(cells: Array, bits: int, codes: Array) -> None:
     for bit in range(bits - 1, -1, -1):
         for axis in range(len(cells)):
             for i in range(len(codes)):
                 codes[i] = (codes[i] << 1) | ((cells[axis, i] >> bit) & 1)
-    return codes
 
 
-@kernel
 def assign(blocks: Blocks, state: Assignment) -> float:
     """Fill in `state` for its centres, and return the cost: the sum of squared distances."""
+    k = len(state.centers)
+    return _assign(blocks, state, state.centers.T.copy(), np.empty(k), np.empty(k), np.empty(BLOCK))
+
+
+@borrowing
+def _assign(
+    blocks: Blocks,
+    state: Assignment,
+    center_columns: Array,
+    closest: Array,
+    farthest: Array,
+    distance: Array,
+) -> float:
+    """`closest` and `farthest` bound each centre's distance to the block in hand."""
     columns, centers = blocks.columns, state.centers
     k, dimensions = centers.shape
-    center_columns = np.empty((dimensions, k))
-    for c in range(k):
-        for j in range(dimensions):
-            center_columns[j, c] = centers[c, j]
-    closest, farthest, distance = np.empty(k), np.empty(k), np.empty(BLOCK)
     cost = 0.0
     for block in range(len(blocks.low)):
-        closest[:] = 0.0
-        farthest[:] = 0.0
+        for c in range(k):
+            closest[c] = farthest[c] = 0.0
         for j in range(dimensions):
             low, high = blocks.low[block, j], blocks.high[block, j]
             for c in range(k):
@@ -111,12 +119,17 @@ def assign(blocks: Blocks, state: Assignment) -> float:
     return cost
 
 
-@kernel
 def move_to_means(columns: Array, state: Assignment) -> None:
     """Put each centre at the mean of its points. An empty cluster takes the worst-served point."""
-    centers, labels, nearest = state.centers, state.labels, state.nearest
-    sizes = np.zeros(len(centers), np.int64)
-    centers[:] = 0.0
+    state.centers.fill(0)
+    sizes = np.zeros(len(state.centers), np.int64)
+    _move_to_means(columns, state.centers, state.labels, state.nearest, sizes)
+
+
+@borrowing
+def _move_to_means(
+    columns: Array, centers: Array, labels: Array, nearest: Array, sizes: Array
+) -> None:
     start = 0
     while start < len(labels):  # neighbours mostly share a label, so sum them run by run
         label, stop = labels[start], start + 1
@@ -154,6 +167,7 @@ def cost_of(columns: Array, centers: Array, labels: Array) -> float:
     return cost
 
 
+@for_kernels_only
 @kernel
 def draw_by_weight(weights: Array, stream: Array) -> int:
     """An index, drawn with probability proportional to its weight."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from engine.display import brief
 from engine.errors import InputError
-from engine.kernel import Array, Seed, kernel, new_generator
+from engine.kernel import Array, Seed, borrowing, new_generator
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,22 +203,34 @@ def _numbered(labels: Iterable[Any], kind: str) -> tuple[Array, Array]:
     return ids, np.asarray(names)
 
 
-@kernel
 def _contingency_cells(
     classes: Array, clusters: Array, class_sizes: Array, n_clusters: int
 ) -> Array:
-    """Group the items by class with a counting sort, then tally the clusters within each class."""
-    ends, total = np.empty(len(class_sizes), np.int64), 0
-    for c in range(len(class_sizes)):
-        ends[c] = total
-        total += class_sizes[c]
-    grouped = np.empty(len(classes), np.int64)
+    cells = np.empty((min(len(classes), len(class_sizes) * n_clusters), 3), np.int64)
+    grouped, tally = np.empty(len(classes), np.int64), np.zeros(n_clusters, np.int64)
+    starts = class_sizes.cumsum() - class_sizes
+    return cells[: _fill_cells(classes, clusters, class_sizes, starts, grouped, tally, cells)]
+
+
+@borrowing
+def _fill_cells(
+    classes: Array,
+    clusters: Array,
+    class_sizes: Array,
+    ends: Array,
+    grouped: Array,
+    tally: Array,
+    cells: Array,
+) -> int:
+    """Group the items by class with a counting sort, then tally the clusters within each class.
+
+    `ends` begins as each class's start in `grouped`. Returns the number of cells.
+    """
     for i in range(len(classes)):
         grouped[ends[classes[i]]] = clusters[i]
         ends[classes[i]] += 1
 
-    cells = np.empty((min(len(classes), len(class_sizes) * n_clusters), 3), np.int64)
-    tally, n_cells = np.zeros(n_clusters, np.int64), 0
+    n_cells = 0
     for c in range(len(class_sizes)):
         first = n_cells
         for i in range(ends[c] - class_sizes[c], ends[c]):
@@ -228,4 +240,4 @@ def _contingency_cells(
             tally[grouped[i]] += 1
         for cell in range(first, n_cells):
             cells[cell, 2], tally[cells[cell, 1]] = tally[cells[cell, 1]], 0
-    return cells[:n_cells]
+    return n_cells

@@ -5,7 +5,7 @@ import numpy as np
 from engine.clustering import lloyd
 from engine.clustering.base import MAX_LLOYD_STEPS, Problem
 from engine.clustering.metropolis import metropolis
-from engine.kernel import Array, kernel, uniform
+from engine.kernel import Array, for_kernels_only, kernel, uniform
 
 REPAIR_STEPS = 2
 
@@ -82,6 +82,7 @@ def propose_swap(state: lloyd.Assignment, stream: Array) -> tuple[int, int]:
     return source, lloyd.draw_by_weight(weights, stream)
 
 
+@for_kernels_only
 @kernel
 def _draw_among_largest(values: Array, stream: Array) -> int:
     """The index of the largest value, or with falling odds of the second, the third and so on."""

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import regex
 
-from engine.kernel import Array, kernel
+from engine.kernel import Array, borrowing
 
 # What a character is. A word is a run of letters and digits; any other sign stands alone.
 SIGN, SPACE, NEWLINE, LETTER, DIGIT, MARK, HAN, APOSTROPHE, DECIMAL = range(9)
@@ -41,7 +41,6 @@ def character_classes() -> Array:
     return classes
 
 
-@kernel
 def find_tokens(classes: Array, han_cuts: Array) -> tuple[Array, Array, Array]:
     """The start, end and preceding gap of each token. `classes` must end with a space.
 
@@ -49,8 +48,14 @@ def find_tokens(classes: Array, han_cuts: Array) -> tuple[Array, Array, Array]:
     """
     n = len(classes)
     starts, ends, gaps = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.uint8)
+    count = _find_tokens(classes, han_cuts, starts, ends, gaps)
+    return starts[:count], ends[:count], gaps[:count]
+
+
+@borrowing
+def _find_tokens(classes: Array, han_cuts: Array, starts: Array, ends: Array, gaps: Array) -> int:
     i = count = newlines = previous_end = 0
-    while i < n:
+    while i < len(classes):
         first = classes[i]
         start, i = i, i + 1
         if first in (SPACE, NEWLINE, MARK):
@@ -76,17 +81,23 @@ def find_tokens(classes: Array, han_cuts: Array) -> tuple[Array, Array, Array]:
         starts[count], ends[count] = start, i
         gaps[count] = NEW_PARAGRAPH if newlines > 1 else SPACED if start > previous_end else 0
         count, newlines, previous_end = count + 1, 0, i
-    return starts[:count], ends[:count], gaps[:count]
+    return count
 
 
-@kernel
 def number_forms(codes: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
     """A number for each token, equal for equal spellings, and the first token of each number."""
-    size = 2
-    while size < 2 * len(starts):
-        size *= 2
-    slots = np.zeros(size, np.int32)  # open addressing; a slot holds a number plus one
-    numbers, firsts, count = np.empty(len(starts), np.int32), np.empty(len(starts), np.int32), 0
+    slots = np.zeros(2 ** (2 * len(starts)).bit_length(), np.int32)
+    numbers, firsts = np.empty((2, len(starts)), np.int32)
+    count = _number_forms(codes, starts, ends, slots, numbers, firsts)
+    return numbers, firsts[:count]
+
+
+@borrowing
+def _number_forms(
+    codes: Array, starts: Array, ends: Array, slots: Array, numbers: Array, firsts: Array
+) -> int:
+    """Open addressing in `slots`, whose size is a power of two. A slot holds a number plus one."""
+    size, count = len(slots), 0
     for token in range(len(starts)):
         start, length = starts[token], ends[token] - starts[token]
         digest = np.uint64(length)
@@ -106,13 +117,18 @@ def number_forms(codes: Array, starts: Array, ends: Array) -> tuple[Array, Array
             count += 1
             slots[slot] = count
         numbers[token] = slots[slot] - 1
-    return numbers, firsts[:count]
+    return count
 
 
-@kernel
 def find_sentence_ends(roles: Array, gaps: Array) -> Array:
     """Whether each token ends a sentence: a stop with the quotes that close it, or a paragraph."""
     ends = np.zeros(len(roles), np.bool_)
+    _mark_sentence_ends(roles, gaps, ends)
+    return ends
+
+
+@borrowing
+def _mark_sentence_ends(roles: Array, gaps: Array, ends: Array) -> None:
     stop = PLAIN
     for i in range(len(roles)):
         abbreviated = i > 0 and roles[i - 1] == ABBREVIATION and gaps[i] == TOUCHING
@@ -128,4 +144,3 @@ def find_sentence_ends(roles: Array, gaps: Array) -> Array:
             ends[i] = stop == WIDE_STOP and roles[i + 1] < PERIOD
         if ends[i]:
             stop = PLAIN
-    return ends

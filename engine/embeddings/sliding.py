@@ -1,11 +1,11 @@
 """The kernel that slides a window over text and takes a step at each word."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from engine.embeddings.step import Objective, Scratch, Width, mean_step, window_loss, window_step
-from engine.kernel import Array, below, borrowing, inlined, uniform
+from engine.kernel import Array, below, borrowing, for_kernels_only, inlined, uniform
 from engine.lanes import prefetch
 
 LOSS_EVERY = 16  # the loss needs a logarithm a pair, so it is measured on a sample of windows
@@ -22,7 +22,6 @@ class Inputs(NamedTuple):
 
     window: int  # context words on each side; 0 in PV-DBOW
     shrink: bool  # each window draws its reach from 1 to `window`, so near words count more often
-    averaged: bool
     first_document: int  # the input row of document 0; -1 where documents have no vectors
 
 
@@ -65,6 +64,7 @@ def train_sentences(
     inputs: Array,
     outputs: Array,
     kind: Inputs,
+    averaged: Literal[True] | None,
     objective: Objective,
     rates: tuple[float, float],
     scratch: Scratch,
@@ -75,7 +75,8 @@ def train_sentences(
 ) -> tuple[float, int]:
     """Train on the sentences between these offsets. Returns a sample of the loss, and its size.
 
-    `sentence` is room for the longest of them.
+    `sentence` is room for the longest of them. `averaged` is None rather than False, because
+    Numba then compiles only the kind of step that is taken.
     """
     ids, noise, rows, targets = text.ids, text.noise, scratch.rows, scratch.targets
     loss, n_predictions, n_windows, n_others = 0.0, 0, 0, objective.n_others
@@ -112,12 +113,12 @@ def train_sentences(
             if kind.window:
                 _prefetch_row(inputs, sentence[min(centre + kind.window + 1, length - 1)], width)
 
-            if kind.averaged:
-                mean_step(inputs, n_rows, outputs, scratch, objective, rate, width)
-            else:
+            if averaged is None:
                 window_step(inputs, rows, n_rows, outputs, scratch, objective, rate, width)
+            else:
+                mean_step(inputs, n_rows, outputs, scratch, objective, rate, width)
             if n_windows % LOSS_EVERY == 0:
-                n_inputs = 1 if kind.averaged else n_rows
+                n_inputs = n_rows if averaged is None else 1
                 loss += window_loss(scratch, n_inputs, objective)
                 n_predictions += n_inputs
             n_windows += 1
@@ -126,6 +127,7 @@ def train_sentences(
     return loss, n_predictions
 
 
+@for_kernels_only
 @inlined
 def _prefetch_row(matrix: Array, row: int, width: Width) -> None:
     """A large vocabulary's rows are not in the cache, so the next window's are sent for early."""
@@ -133,6 +135,7 @@ def _prefetch_row(matrix: Array, row: int, width: Width) -> None:
         prefetch(matrix, 16 * (len(width) * np.int64(row) + line))
 
 
+@for_kernels_only
 @borrowing
 def _record(
     log: Log, centre: int, n_rows: int, rate: float, scratch: Scratch, inputs: Array, outputs: Array

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.kernel import Array, aligned_zeros, borrowing, inlined, sigmoid
+from engine.kernel import Array, aligned_zeros, borrowing, for_kernels_only, inlined, sigmoid
 
 Width = tuple[int, ...]  # see engine.kernel.compiled_width
 f32, u32 = np.float32, np.uint32
@@ -48,6 +48,7 @@ def new_scratch(max_rows: int, n_others: int, width: Width) -> Scratch:
     return Scratch(rows, targets, old_outputs, scores, errors, mean, np.zeros(3, u32))
 
 
+@for_kernels_only
 @inlined
 def window_step(
     inputs: Array,
@@ -124,6 +125,7 @@ def window_step(
                 )
 
 
+@for_kernels_only
 @inlined
 def mean_step(
     inputs: Array,
@@ -156,6 +158,7 @@ def mean_step(
             inputs[v + d] += mean[d] - mean[size + d]
 
 
+@for_kernels_only
 @borrowing
 def window_loss(scratch: Scratch, n_inputs: int, objective: Objective) -> float:
     """The loss of the window that `window_step` has just scored."""
@@ -172,6 +175,7 @@ def window_loss(scratch: Scratch, n_inputs: int, objective: Objective) -> float:
     return loss
 
 
+@for_kernels_only
 @inlined
 def _log_sum_exp(values: Array, first: int, count: int) -> float:
     peak, total = values[first], 0.0

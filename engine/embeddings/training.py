@@ -115,7 +115,7 @@ class WindowModel(Model, WordVectors):
         """Run the kernel from one share of the whole training to another."""
         window = 0 if self.architecture == "dbow" else self.window
         first_document = len(self.vocabulary_) if self.architecture in ("dbow", "dm") else -1
-        averaged, scratch = self.architecture in ("cbow", "dm"), self._scratch()
+        scratch = self._scratch()
         first_rate, last_rate = np.maximum(self.learning_rate * (1 - shares), FINAL_RATE).tolist()
         return sliding.train_sentences(
             sliding.Text(ids, self._keep, self._noise),
@@ -123,9 +123,8 @@ class WindowModel(Model, WordVectors):
             documents,
             inputs.ravel(),
             self._outputs.ravel(),
-            sliding.Inputs(
-                int(window), bool(self.shrink_windows and window), averaged, first_document
-            ),
+            sliding.Inputs(int(window), bool(self.shrink_windows and window), first_document),
+            True if self.architecture in ("cbow", "dm") else None,
             Objective(self._n_others, self.objective == "softmax", learns_words),
             (first_rate, last_rate),
             scratch,

@@ -6,15 +6,17 @@ gets dh, the gradient of h. It writes those of x and u, and leaves in dh what re
 
 from typing import Any
 
-from engine.kernel import Array, inlined, sigmoid
+from engine.kernel import Array, for_kernels_only, inlined, sigmoid
 
 
+@for_kernels_only
 @inlined
 def tanh(x: Any) -> Any:
     half = sigmoid(x + x)
     return half + half - type(x)(1)
 
 
+@for_kernels_only
 @inlined
 def plain_step(x: Array, u: Array, h: Array, relu: bool) -> None:
     """h = tanh(x + u), or in an IRNN max(0, x + u)."""
@@ -22,6 +24,7 @@ def plain_step(x: Array, u: Array, h: Array, relu: bool) -> None:
         h[j] = max(x[j] + u[j], h.dtype.type(0)) if relu else tanh(x[j] + u[j])
 
 
+@for_kernels_only
 @inlined
 def plain_back(h: Array, dh: Array, dx: Array, relu: bool) -> None:
     zero, one = h.dtype.type(0), h.dtype.type(1)
@@ -30,6 +33,7 @@ def plain_back(h: Array, dh: Array, dx: Array, relu: bool) -> None:
         dh[j] = zero
 
 
+@for_kernels_only
 @inlined
 def gru_step(x: Array, u: Array, before: Array, gates: Array, h: Array) -> None:
     """r, z = σ(x + u);  new = tanh(x + r ∘ u);  h = z ∘ h′ + (1 - z) ∘ new."""
@@ -44,6 +48,7 @@ def gru_step(x: Array, u: Array, before: Array, gates: Array, h: Array) -> None:
         h[j] = new[j] + z[j] * (before[j] - new[j])
 
 
+@for_kernels_only
 @inlined
 def gru_back(before: Array, gates: Array, dh: Array, dx: Array, du: Array) -> None:
     n, one = len(dh), dh.dtype.type(1)
@@ -61,6 +66,7 @@ def gru_back(before: Array, gates: Array, dh: Array, dx: Array, du: Array) -> No
         du[j] = dx[j]
 
 
+@for_kernels_only
 @inlined
 def lstm_step(x: Array, u: Array, c_before: Array, gates: Array, c: Array, h: Array) -> None:
     """i, f, o = σ(x + u);  new = tanh(x + u);  c = f ∘ c′ + i ∘ new;  h = o ∘ tanh(c)."""
@@ -77,6 +83,7 @@ def lstm_step(x: Array, u: Array, c_before: Array, gates: Array, c: Array, h: Ar
         h[j] = o[j] * tanh(c[j])
 
 
+@for_kernels_only
 @inlined
 def lstm_back(c_before: Array, c: Array, gates: Array, dh: Array, dc: Array, dx: Array) -> None:
     """dc comes in for c, and goes out for c′."""

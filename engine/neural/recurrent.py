@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.kernel import Array, borrowing, inlined
+from engine.kernel import Array, borrowing, for_kernels_only, inlined
 from engine.neural import cells
 from engine.neural.graph import Call, Operation
 from engine.neural.operations import unbroadcast
@@ -166,6 +166,7 @@ def _backward(
             _add(carried[0, b], product[b])
 
 
+@for_kernels_only
 @inlined
 def _add(total: Array, more: Array) -> None:
     for j in range(len(total)):

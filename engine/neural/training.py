@@ -7,7 +7,6 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 
 import numpy as np
-from scipy.optimize import OptimizeResult, minimize
 from threadpoolctl import ThreadpoolController
 
 from engine.display import brief
@@ -155,6 +154,8 @@ class Trainer:
                 optimiser.update(node, value, scaled(gradient, scale), self.n_steps)
 
     def _search(self, method: str, feed: Feed, until: int, after_step: Callable[[], bool]) -> None:
+        from scipy.optimize import OptimizeResult, minimize  # it is slow to import
+
         values = [self.session.values[node] for node in self.variables]
         edges, stopped = np.cumsum([value.size for value in values])[:-1], False
 

@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from engine.kernel import Array, kernel
+from engine.kernel import Array, borrowing
 
 TIE = 1e-12  # equal products can differ by this much as sums of logs
 
 
-@kernel
+@borrowing
 def viterbi(nodes: Array, transitions: Array, best: Array, back: Array, path: Array) -> None:
     """best[t, j] = max over i of best[t-1, i] + transitions[i, j], plus nodes[t, j].
 
@@ -41,20 +41,23 @@ def viterbi(nodes: Array, transitions: Array, best: Array, back: Array, path: Ar
         path[t], tag = tag, back[t, tag]
 
 
-@kernel
 def decode_all(nodes: Array, offsets: Array, transitions: Array) -> Array:
     """The best path of each sentence, end to end. One that has no path gets -1."""
-    longest = 0
-    for s in range(len(offsets) - 1):
-        longest = max(longest, offsets[s + 1] - offsets[s])
-    best, back = np.empty((longest, nodes.shape[1])), np.empty((longest, nodes.shape[1]), np.int64)
+    shape = np.diff(offsets).max(initial=0), nodes.shape[1]
     paths = np.empty(len(nodes), np.int64)
+    _decode_all(nodes, offsets, transitions, np.empty(shape), np.empty(shape, np.int64), paths)
+    return paths
+
+
+@borrowing
+def _decode_all(
+    nodes: Array, offsets: Array, transitions: Array, best: Array, back: Array, paths: Array
+) -> None:
     for s in range(len(offsets) - 1):
         first, last = offsets[s], offsets[s + 1]
         viterbi(nodes[first:last], transitions, best, back, paths[first:last])
         if last > first and best[last - first - 1, paths[last - 1]] == -np.inf:
             paths[first] = -1
-    return paths
 
 
 def n_best(nodes: Array, transitions: Array, count: int) -> list[Array]:
@@ -74,7 +77,7 @@ def n_best(nodes: Array, transitions: Array, count: int) -> list[Array]:
     return list(np.array(places[::-1]).T // count)
 
 
-@kernel
+@borrowing
 def forward_backward(
     nodes: Array, edges: Array, forward: Array, backward: Array, ahead: Array, scales: Array
 ) -> float:

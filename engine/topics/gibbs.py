@@ -13,7 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.kernel import Array, aligned_zeros, borrowing, inlined, kernel, uniform
+from engine.kernel import (
+    Array,
+    aligned_zeros,
+    borrowing,
+    for_kernels_only,
+    inlined,
+    uniform,
+)
 from engine.lanes import prefetch
 
 EXACT_COUNT = 2**24
@@ -154,6 +161,7 @@ def sweep(
                 n_live = kept
 
 
+@for_kernels_only
 @inlined
 def _weigh(factor: Array, word_topic: Array, row: int, beta: float) -> np.float32:
     total = f32(0)
@@ -162,6 +170,7 @@ def _weigh(factor: Array, word_topic: Array, row: int, beta: float) -> np.float3
     return total
 
 
+@for_kernels_only
 @inlined
 def _absent_topic(
     remaining: np.float32,
@@ -191,6 +200,7 @@ def _absent_topic(
     return u32(found) if weights[found] > 0 else u32(old)  # rounding may overshoot the last weight
 
 
+@for_kernels_only
 @borrowing
 def _record(
     log: Log,
@@ -211,17 +221,21 @@ def _record(
         log.live[step, k] = np.int64(live[k]) if k < n_live else -1
 
 
-@kernel
+@borrowing
 def count_pairs(rows: Array, topics: Array, counts: Array) -> None:
     """Add one to counts[row, topic] for each token."""
     for token in range(len(rows)):
         counts[rows[token], topics[token]] += 1
 
 
-@kernel
 def log_rising(counts: Array, priors: Array) -> float:
     """Σ log Γ(count + prior) - log Γ(prior) over a matrix, with a prior for each column."""
-    small = np.zeros((len(priors), 32))  # nearly all counts are small
+    return _log_rising(counts, priors, np.zeros((len(priors), 32)))
+
+
+@borrowing
+def _log_rising(counts: Array, priors: Array, small: Array) -> float:
+    """Nearly all counts are small, so `small` becomes a table of their terms."""
     for k in range(len(priors)):
         for count in range(1, 32):
             small[k, count] = small[k, count - 1] + math.log(priors[k] + count - 1)

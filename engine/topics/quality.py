@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
 
 from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import TokenLists, renumbered, token_lists
@@ -95,6 +94,8 @@ def match_topics(first: Array, second: Array) -> tuple[Array, Array]:
 
     Returns, for each row of `first`, its row of `second` and their overlap; or -1 and 0.
     """
+    from scipy.optimize import linear_sum_assignment  # it is slow to import
+
     first, second = as_matrix(first, "first"), as_matrix(second, "second")
     if first.shape[1] != second.shape[1]:
         raise InputError(
