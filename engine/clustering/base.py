@@ -1,5 +1,6 @@
 """What k-means and annealing share: checked points, a starting state and the learned values."""
 
+from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,10 @@ class Clusterer(ClusterMixin, BaseEstimator):
         return np.asarray(problem.snapshot(state).labels)
 
     def _checked(self, X: Any, reset: bool) -> Array:
+        if is_dataclass(X):
+            raise InputError(
+                "Pass a table of numbers, such as the .points of what read_points returns."
+            )
         try:
             points = validate_data(
                 self, X, dtype=np.float64, order="C", reset=reset, ensure_all_finite=False

@@ -124,4 +124,6 @@ def _as_string(text: Sequence[str]) -> str:
     """A list of characters, as `generate` returns, is joined as it is; a list of words, with spaces."""
     if isinstance(text, str):
         return text
+    if not isinstance(text, Iterable):
+        raise InputError(f"Each text must be a string, and {text!r:.40} is not one.")
     return ("" if all(len(token) == 1 for token in text) else " ").join(text)

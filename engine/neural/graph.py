@@ -145,7 +145,12 @@ class Graph:
     def placeholder(
         self, name: str, shape: Sequence[int | None] | None = None, *, integer: bool = False
     ) -> Node:
-        """A value that is fed at each run. An `integer` one holds indices, and has no gradient."""
+        """A value that is fed at each run. An `integer` one holds indices, and has no gradient.
+
+        A `shape`, such as (None, 3) for any number of rows, is checked against what is fed.
+        """
+        if not isinstance(shape, Sequence | None):
+            raise GraphError(f"A shape lists the length of each axis, such as ({shape!r},).")
         return self.add(
             "placeholder", name, shape=None if shape is None else tuple(shape), integer=integer
         )

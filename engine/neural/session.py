@@ -78,6 +78,8 @@ class Session:
         self, loss: Node, of: Sequence[Node], feed: Feed | None = None, *, training: bool = False
     ) -> tuple[Array, list[Array]]:
         """The loss, and its gradient for each node in `of`."""
+        if isinstance(of, Node):
+            raise GraphError("Gradients are of a list of nodes, even if it has only one.", of)
         trace = self.trace(loss, of, feed, training=training)
         zero = {node: self.values.get(node, trace.values.get(node, 0.0)) for node in of}
         found = [
@@ -88,6 +90,8 @@ class Session:
     def needed(self, fetches: tuple[Node, ...]) -> list[Node]:
         """The fetches and all that they depend on, inputs first."""
         if fetches not in self._plans:
+            if not all(isinstance(node, Node) for node in fetches):
+                raise GraphError("A session fetches nodes, not names or numbers.")
             if any(node.graph is not self.graph for node in fetches):
                 raise GraphError("That node belongs to another graph than this session's.")
             found, waiting = set(fetches), list(fetches)

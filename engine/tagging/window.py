@@ -91,6 +91,10 @@ class WindowClassifier(Model):
         sentences and their tags, which is measured after each epoch.
         """
         self._check_settings(validation is not None)
+        if validation is not None and not (
+            isinstance(validation, Sequence) and len(validation) == 2
+        ):
+            raise InputError("validation must be a pair: (sentences, tags).")
         sentences = token_lists(sentences)
         tasks = [read_training(sentences, each) for each in (tags, other_tags) if each is not None]
         text, self._tag_sets = tasks[0][0], [names for _, names, _ in tasks]

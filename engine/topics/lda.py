@@ -177,6 +177,7 @@ class LDA(Model):
 
     def top_words(self, count: int = 10) -> list[list[str]]:
         """Each topic's commonest words. A word that it never had is not among them."""
+        check_count("count", count, minimum=0)
         return [
             [
                 self.vocabulary_[word]

@@ -15,7 +15,15 @@ import engine
 from engine import InputError
 from engine import neural as nn
 from engine.clustering import AnnealedKMeans, make_points, pair_counts
-from engine.corpus import Corpus, NamedBytes, Preparation, read_documents, read_pairs, read_tagged
+from engine.corpus import (
+    Corpus,
+    NamedBytes,
+    Preparation,
+    read_documents,
+    read_pairs,
+    read_points,
+    read_tagged,
+)
 from engine.embeddings import (
     CountVectors,
     ParagraphVectors,
@@ -139,6 +147,10 @@ def test_large_results_print_briefly():
         (lambda: evaluate([["a"]], ["N"], ["N"]), "not a string"),
         (lambda: to_conllu(Corpus.from_texts(["Hi"]), [["X"], ["X"]]), "more lists of tags"),
         (lambda: WindowClassifier(vectors=np.eye(2)).fit(WORDS, TAGS), "vectors must be"),
+        (lambda: WindowClassifier().fit(WORDS, TAGS, validation=WORDS), "must be a pair"),
+        (lambda: LDA(n_sweeps=1).fit(WORDS).top_words(-1), "count must be"),
+        (lambda: NGramModel(unit="character").fit(["a", np.nan]), "nan is not one"),
+        (lambda: AnnealedKMeans(1).fit(read_points(NamedBytes("a.csv", b"1,2"))), r"\.points"),
         (lambda: nn.LineSearch("newton"), "method must be"),
     ],
 )
@@ -156,6 +168,9 @@ def test_a_likely_mistake_with_a_graph_is_named():
         "tanh was given 2 inputs": lambda: nn.tanh(w, w),
         "whole numbers": lambda: session.run(loss, {rows: [0.5]}),
         "not names": lambda: session.run(loss, {"rows": [0]}),
+        "fetches nodes": lambda: session.run("w"),
+        "list of nodes": lambda: session.gradients(loss, w),
+        "each axis": lambda: graph.placeholder("x", 3),
         "such as SGD": lambda: nn.Trainer(session, loss, "sgd"),
         "function of the step": lambda: nn.Trainer(session, loss, nn.SGD(1)).run({rows: [0]}, 1),
     }
