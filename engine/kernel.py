@@ -1,5 +1,6 @@
 """What all Numba kernels share: compiler flags, random numbers and aligned memory."""
 
+import gc
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -26,8 +27,28 @@ _FLAGS: dict[str, Any] = {
 }
 
 
+class _Kernel(CPUDispatcher):
+    def compile(self, sig: Any) -> Any:
+        """Compiling makes so many objects that collecting meanwhile would add a tenth to its time."""
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile(sig)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+
+class _Uncallable(_Kernel):
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        raise TypeError(f"Only kernels can call {self.py_func.__name__}.")
+
+
 def _compiled(function: Callable[..., Any], **more_flags: Any) -> Callable[..., Any]:
-    return numba.njit(**_FLAGS, **more_flags)(function)
+    compiled: Any = numba.njit(**_FLAGS, **more_flags)(function)
+    if isinstance(compiled, CPUDispatcher):  # not under NUMBA_DISABLE_JIT
+        compiled.__class__ = _Kernel
+    return compiled
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -49,14 +70,9 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     return _compiled(function, _nrt=False, forceinline=True)
 
 
-class _Uncallable(CPUDispatcher):
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        raise TypeError(f"Only kernels can call {self.py_func.__name__}.")
-
-
 def for_kernels_only(compiled: Any) -> Callable[..., Any]:
     """Leave out a kernel's entry from Python, which can take longer to compile than its body."""
-    if isinstance(compiled, CPUDispatcher):  # not under NUMBA_DISABLE_JIT
+    if isinstance(compiled, _Kernel):
         compiled.targetoptions["no_cpython_wrapper"] = True
         compiled.__class__ = _Uncallable  # or a call would jump to the missing entry, and crash
     return compiled

@@ -1,3 +1,7 @@
+import gc
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -9,3 +13,21 @@ def test_a_step_without_an_entry_from_python_refuses_to_be_called():
     assert 0 <= uniform(stream) < 1
     with pytest.raises(TypeError, match="Only kernels can call below"):
         below(stream, 3)
+
+
+@pytest.mark.parametrize("collecting", [False, True])
+def test_compiling_leaves_the_garbage_collector_as_it_was(collecting):
+    (gc.enable if collecting else gc.disable)()
+    try:
+        uniform.compile("(uint64[::1],)")
+        assert gc.isenabled() == collecting
+    finally:
+        gc.enable()
+
+
+def test_only_the_clusterers_import_slow_libraries():
+    packages = "engine.embeddings, engine.language, engine.tagging, engine.topics"
+    script = f"import sys, {packages}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    slow = {"sklearn", "scipy.stats", "scipy.optimize", "nltk", "sacrebleu"}
+    assert slow.isdisjoint(loaded.decode().split())
