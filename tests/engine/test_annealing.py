@@ -173,7 +173,7 @@ def test_a_callback_stops_the_run_with_a_usable_model():
 
 def test_a_large_trace_is_thinned_and_says_so(monkeypatch):
     monkeypatch.setattr(trace, "LABEL_BUDGET", 2000)
-    record = AnnealedKMeans(12, moves="exchange").fit(make_points("grid")[0]).trace_
+    record = AnnealedKMeans(12, moves="exchange", random_state=0).fit(make_points("grid")[0]).trace_
     assert record.thinned
     assert len(record.steps) == 51
     assert 0 < sum(step.labels is not None for step in record.steps) * 180 <= 2000 + 180
