@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from engine.kernel import Array, borrowing, kernel
+from engine.kernel import Array, kernel
 from engine.tagging.trellis import forward_backward
 
 
-@borrowing
+@kernel
 def sum_weights(features: Array, weights: Array, nodes: Array) -> None:
     """nodes[t, tag] = Σ weights[feature, tag] over the features that fire at token t."""
     for t in range(len(features)):
@@ -24,15 +24,13 @@ def sum_weights(features: Array, weights: Array, nodes: Array) -> None:
                 nodes[t, j] += weights[feature, j]
 
 
-@borrowing
+@kernel
 def memm_gradient(
     nodes: Array, transitions: Array, gold: Array, by_node: Array, by_transition: Array
 ) -> float:
     """-Σ log P(tag | previous tag, words), a softmax for each token. Fills in its gradients."""
     length, n_tags = nodes.shape
-    for i in range(n_tags + 1):
-        for j in range(n_tags):
-            by_transition[i, j] = 0.0
+    by_transition[:] = 0.0
     loss, previous = 0.0, n_tags
     for t in range(length):
         peak, total = -np.inf, 0.0
@@ -104,8 +102,7 @@ def descend(
     """
     n_features, n_tags = weights.shape
     by_transition, loss = np.empty(transitions.shape), 0.0
-    for turn in range(len(order)):
-        s = order[turn]
+    for s in order:
         fired, tags = features[offsets[s] : offsets[s + 1]], gold[offsets[s] : offsets[s + 1]]
         nodes, by_node = np.empty((len(tags), n_tags)), np.empty((len(tags), n_tags))
         sum_weights(fired, weights, nodes)
