@@ -15,6 +15,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from threadpoolctl import threadpool_limits
 
 from ui.jobs.board import SERVER, board
 from ui.jobs.run import Run
@@ -30,6 +31,7 @@ WARM_UP_DELAY_SECONDS = 5
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     default_runs = [run for lab in LABS for run in lab.default_runs()]
+    threadpool_limits(1)  # pages multiply small matrices, and idle BLAS threads spin on a core
     threading.Thread(target=_warm_up, args=[default_runs], daemon=True).start()
     address = f"{own_origin()}{base_path()}/"
     if room := classroom():

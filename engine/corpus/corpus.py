@@ -118,10 +118,15 @@ class Corpus:
         """A short name for a document, from its first metadata."""
         values = [
             f"{name} = {value}" if len(str(value)) < 4 and str(value).isdigit() else str(value)[:40]
-            for name, value in self.metadata.iloc[document, :3].items()
-            if value
+            for name, column in self._first_columns
+            if (value := column[document])
         ]
         return " · ".join(values or [f"Document {document + 1}"])
+
+    @cached_property
+    def _first_columns(self) -> list[tuple[object, list[Any]]]:
+        """As lists, since a map describes thousands of documents and pandas is slow to give a row."""
+        return [(name, column.tolist()) for name, column in self.metadata.iloc[:, :3].items()]
 
     def word_for(self, form: str) -> str:
         """The word that a spelling counts as, such as one typed into a search box."""

@@ -14,6 +14,8 @@ from engine.kernel import Array
 from engine.ragged import offsets_of
 
 TokenLists = Iterable[Sequence[str]]
+# The distinct tokens in order of appearance, each token's number, and the documents' offsets.
+Numbered = tuple[list[str], Array, Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +50,7 @@ def token_lists(documents: TokenLists) -> list[Sequence[str]]:
     return documents
 
 
-def number_tokens(documents: TokenLists) -> tuple[list[str], Array, Array]:
-    """The distinct tokens in order of appearance, each token's number, and the offsets."""
+def number_tokens(documents: TokenLists) -> Numbered:
     documents = token_lists(documents)
     offsets = np.cumsum([0, *map(len, documents)])
     numbers: defaultdict[str, int] = defaultdict(count().__next__)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
+import pandas as pd
 
 from engine.corpus.corpus import Corpus
-from engine.corpus.encoding import TokenLists, encode, renumbered, token_lists
+from engine.corpus.encoding import Numbered, TokenLists, number_tokens
 from engine.errors import InputError, check_choice, check_count, check_number
 from engine.kernel import Array, Seed, new_generator
 from engine.model import Model
@@ -21,19 +22,23 @@ Texts = Corpus | TokenLists | Iterable[str]
 class Vocabulary:
     """The two marks, and then the commonest tokens. END also stands before a sequence."""
 
-    def __init__(self, sequences: TokenLists, most: int) -> None:
+    def __init__(self, text: Numbered, most: int) -> None:
         check_count("max_vocabulary", most)
-        commonest = [token for token in encode(sequences).vocabulary if token not in MARKS]
-        self.tokens = [*MARKS, *commonest[:most]]
+        tokens, ids, _ = text
+        if not tokens:
+            raise InputError("The documents hold no words.")
+        order = np.argsort(-np.bincount(ids), kind="stable").tolist()
+        self.tokens = [*MARKS, *[tokens[i] for i in order if tokens[i] not in MARKS][:most]]
 
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def numbers(self, sequences: TokenLists) -> tuple[Array, Array]:
+    def numbers(self, text: Numbered) -> tuple[Array, Array]:
         """Each sequence with END after it, end to end; and their offsets."""
-        ids, offsets = renumbered(sequences, self.tokens)
-        ids = np.insert(np.maximum(ids, UNKNOWN).astype(np.int64), offsets[1:], END)
-        return ids, offsets + np.arange(len(offsets))
+        tokens, ids, offsets = text
+        known = {token: place for place, token in enumerate(self.tokens)}
+        places = np.array([max(known.get(token, 0), UNKNOWN) for token in tokens], np.int32)
+        return np.insert(places[ids], offsets[1:], END), offsets + np.arange(len(offsets))
 
 
 @dataclass(eq=False)
@@ -52,7 +57,7 @@ class LanguageModel(Model, ABC):
 
     def surprises(self, texts: Texts) -> Array:
         """-log₂ P for every token and each text's end. A token outside the vocabulary is unknown."""
-        return self._surprises(self._vocabulary.numbers(self.sequences(texts))[0])
+        return self._surprises(self._ids(texts))
 
     def next_probabilities(self, prompt: Sequence[str] = ()) -> Array:
         """For each token of `vocabulary_`: that it comes next in a text that begins like this."""
@@ -88,15 +93,6 @@ class LanguageModel(Model, ABC):
             written.append(self.vocabulary_[ids[0]])
         return written
 
-    def sequences(self, texts: Texts) -> list[Sequence[str]]:
-        """As tokens of the model's unit. A corpus gives its sentences' words, or its texts' characters."""
-        if isinstance(texts, str):
-            raise InputError("Pass a list of texts, not one string.")
-        if self.unit == "character":
-            plain = texts.texts if isinstance(texts, Corpus) else texts
-            return [[*unicodedata.normalize("NFC", _as_string(text))] for text in plain]
-        return texts.sentences() if isinstance(texts, Corpus) else token_lists(texts)
-
     @property
     def vocabulary_(self) -> list[str]:
         """The end mark, the unknown mark, and then the tokens, commonest first."""
@@ -105,12 +101,24 @@ class LanguageModel(Model, ABC):
     def _learn_vocabulary(self, texts: Texts) -> Array:
         """Returns the texts' numbers."""
         check_choice("unit", self.unit, ("word", "character"))
-        sequences = self.sequences(texts)
-        self._vocabulary = Vocabulary(sequences, self.max_vocabulary)
-        return self._vocabulary.numbers(sequences)[0]
+        text = self._numbered(texts)
+        self._vocabulary = Vocabulary(text, self.max_vocabulary)
+        return self._vocabulary.numbers(text)[0]
+
+    def _ids(self, texts: Texts) -> Array:
+        return self._vocabulary.numbers(self._numbered(texts))[0].astype(np.int64)
+
+    def _numbered(self, texts: Texts) -> Numbered:
+        """In the model's unit. A corpus gives its sentences' words, or its texts' characters."""
+        if isinstance(texts, str):
+            raise InputError("Pass a list of texts, not one string.")
+        if self.unit != "character":
+            return number_tokens(texts.sentences() if isinstance(texts, Corpus) else texts)
+        plain = texts.texts if isinstance(texts, Corpus) else texts
+        return _number_characters([unicodedata.normalize("NFC", _as_string(t)) for t in plain])
 
     def _prompt(self, prompt: Sequence[str]) -> Array:
-        return np.append(END, self._vocabulary.numbers(self.sequences([prompt]))[0][:-1])
+        return np.append(END, self._ids([prompt])[:-1])
 
     @abstractmethod
     def _surprises(self, ids: Array) -> Array: ...
@@ -118,6 +126,15 @@ class LanguageModel(Model, ABC):
     @abstractmethod
     def _next(self, ids: Array, state: object) -> tuple[Array, object]:
         """Read these tokens from a state, or from the start. Returns what comes next, and the new state."""
+
+
+def _number_characters(texts: list[str]) -> Numbered:
+    """By their code points: a list of characters would take several times the time and memory."""
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+    distinct = pd.unique(codes)
+    numbers = np.zeros(distinct.max(initial=0) + 1, np.int32)
+    numbers[distinct] = np.arange(len(distinct))
+    return [*map(chr, distinct)], numbers[codes], np.cumsum([0, *map(len, texts)])
 
 
 def _as_string(text: Sequence[str]) -> str:

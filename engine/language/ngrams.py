@@ -84,7 +84,7 @@ class NGramModel(LanguageModel):
 
     def factors(self, text: Sequence[str]) -> list[list[Level]]:
         """For each token and the end: a `Level` for each length of context, the longest last."""
-        ids = self._vocabulary.numbers(self.sequences([text]))[0]
+        ids = self._ids([text])
         levels = self._levels(self._earlier(ids), ids)
         return [
             [Level(*(part[t].item() for part in level)) for level in levels]

@@ -76,10 +76,8 @@ class RecurrentModel(LanguageModel):
         check_choice("optimiser", self.optimiser, ("adam", "sgd"))
         check_counts(self, "hidden_size", "layers", "vector_size")
         check_counts(self, "steps", "batch_size", "window", "n_jobs")
-        self._text = self._learn_vocabulary(texts).astype(np.int32)
-        self._held_out = (
-            None if validation is None else self._vocabulary.numbers(self.sequences(validation))[0]
-        )
+        self._text = self._learn_vocabulary(texts)
+        self._held_out = None if validation is None else self._ids(validation)
         self._build(new_generator(self.random_state))
         # Adam moves every weight about as far, so an IRNN's W stretches by the rate times its size.
         rates = {

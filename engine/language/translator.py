@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine import neural
-from engine.corpus.encoding import TokenLists, token_lists
+from engine.corpus.encoding import TokenLists, number_tokens, token_lists
 from engine.display import brief
 from engine.embeddings.neighbours import largest
 from engine.errors import InputError, check_choice, check_count, check_counts
@@ -96,11 +96,12 @@ class Translator(Model):
         sources, targets = _checked(sources), _checked(targets)
         if len(sources) != len(targets):
             raise InputError(f"There are {len(sources):,} sources and {len(targets):,} targets.")
-        self._vocabularies = [Vocabulary(side, self.max_vocabulary) for side in (sources, targets)]
+        sides = number_tokens(sources), number_tokens(targets)
+        self._vocabularies = [Vocabulary(side, self.max_vocabulary) for side in sides]
         self.source_vocabulary_ = self._vocabularies[0].tokens
         self.target_vocabulary_ = self._vocabularies[1].tokens
         source, starts = self._read(sources)
-        target, offsets = self._vocabularies[1].numbers(targets)
+        target, offsets = self._vocabularies[1].numbers(sides[1])
         generator, lengths = new_generator(self.random_state), np.diff(starts)
         sizes = len(self.source_vocabulary_), len(self.target_vocabulary_)
         self.network_ = network = EncoderDecoder(self, sizes, generator)
@@ -165,9 +166,8 @@ class Translator(Model):
         )
 
     def _read(self, sources: list[Sequence[str]]) -> tuple[Array, Array]:
-        return self._vocabularies[0].numbers(
-            [source[::-1] for source in sources] if self.reverse else sources
-        )
+        in_order = [source[::-1] for source in sources] if self.reverse else sources
+        return self._vocabularies[0].numbers(number_tokens(in_order))
 
     def _shown(self, previous: Array) -> Array:
         return previous if self.informed else np.full_like(previous, END)
