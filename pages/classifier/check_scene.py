@@ -144,7 +144,9 @@ def _arithmetic(scorer: WindowScorer, check: Checked) -> str:
         symbol("θ", "This one parameter. All the others stay as they are."),
         symbol("ε", "A small nudge."),
     )
-    error = symbol("Relative error", "The difference, over the larger of the two.")
+    error = symbol(
+        "Relative error", "The difference, over the larger of the two or 1e−6 if that is larger."
+    )
     return markup.title(f"{check.variable.name}[{', '.join(place)}]") + markup.formula(
         markup.fraction(f"J({theta} + {epsilon}) − J({theta} − {epsilon})", f"2{epsilon}"),
         f"= {markup.fraction(f'{check.above:.8f} − {check.below:.8f}', number(2 * check.epsilon))} "

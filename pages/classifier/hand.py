@@ -26,7 +26,7 @@ The score is $s = U^\top f(Wx + b)$, and the loss is $J = \max(0,\, 1 - s + s_c)
 of windows that clears the margin has no gradient, so training spends itself on the pairs that are still
 wrong.
 
-Differentiating $J$ for each of $W$'s 160 numbers separately would repeat the same work 160 times.
+Differentiating $J$ for each of $W$'s numbers separately would repeat the same work for every column.
 Backpropagation notices that all of them, and $b$ and $x$ too, act only through $z = Wx + b$. It computes
 $\delta = \partial J / \partial z$ once, and then $\nabla W = \delta x^\top$, $\nabla b = \delta$ and
 $\nabla x = W^\top \delta$, each summed over the two windows where they share a parameter.

@@ -89,7 +89,7 @@ def surface_scene(surface: Surface, family: str) -> Scene:
             + markup.tight(markup.table(rows, ["", "w", "b", "loss"]))
             + markup.text(_LESSONS[family])
             + markup.note(
-                f"✚ is the lowest point in the picture, at {fixed(least, 3)}. Click anywhere to start there. "
+                f"✚ is near the lowest point, at {fixed(least, 3)}. Click anywhere to start there. "
                 + " ".join(endings)
             )
         )

@@ -40,11 +40,11 @@ view.footer(
         "AdaGrad and rare words": {"compare": "halving", "look": "rates"},
     },
     r"""
-**Initialisation.** From zeros, all hidden units get the same gradient, so they stay copies of each
+**Initialisation.** From zeros, all hidden units get the same gradient, or none, so they stay copies of each
 other. Far too large, they start saturated. Uniform in $\pm\sqrt{6 / (\text{fan-in} + \text{fan-out})}$,
 and four times that for a sigmoid, keeps signals and gradients the same size from layer to layer.
 
-**Overfitting.** The network has more parameters than training words, so it can learn them by heart. L2 and L1
+**Overfitting.** A network with more parameters than training words can learn them by heart. L2 and L1
 add $\lambda \sum w^2$ or $\lambda \sum |w|$ over the layers' weights to the loss. Dropout zeroes inputs
 and hidden units at random, in training only, and scales up the rest. Early stopping returns to the best
 weights after three epochs without progress.

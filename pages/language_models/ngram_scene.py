@@ -121,10 +121,9 @@ def _factor(model: NGramModel, words: list[str], t: int, levels: list[Level]) ->
     count = symbol(f"{level.count:,}", "How often the word follows this context.")
     total = symbol(f"{level.total:,}", "How often the context occurs.")
     if model.smoothing == "none":
-        rule, remark = (
-            fraction(count, total),
-            "One unseen pair makes the whole sentence impossible." * (not level.count),
-        )
+        rule = fraction(count, total)
+        remark = "One count of 0 makes the whole sentence impossible." * (not level.count)
+        remark += " This context never occurs, and 0/0 is taken as 0." * (not level.total)
     elif model.smoothing == "add-k":
         k, v = (
             symbol(f"{model.k:g}", "k: added to every count."),
@@ -153,7 +152,7 @@ def _factor(model: NGramModel, words: list[str], t: int, levels: list[Level]) ->
             else shorter
         )
         remark = (
-            "A little is taken from each seen pair, and shared out by the shorter context."
+            "A little is taken from each count, and shared out by the shorter context."
             if level.total
             else "This context was never seen, so the shorter one decides."
         )

@@ -46,7 +46,7 @@ makes all sentences sum to one.
 
 Most fine word pairs never occur in a corpus, so raw counts give far too many zeros. **Add-k** cures
 that crudely: with thousands of words, the free counts swamp the real ones. **Kneser–Ney** takes a fixed
-discount from each seen pair, and gives it to words in proportion to how many *different* contexts they
+discount from each count, and gives it to words in proportion to how many *different* contexts they
 follow. A word that follows only one, as "Francisco" follows "San", gets little.
 """,
 )

@@ -42,7 +42,7 @@ view.show(scene)
 view.footer(
     {
         "Make it explode": {"scale": 1.3},
-        "Close the gates": {"keep": 0},
+        "Half close the gates": {"keep": 0},
         "Who can remember 50 steps?": {"look": "memory"},
     },
     r"""

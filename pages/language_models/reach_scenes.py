@@ -71,7 +71,9 @@ def gradient_scene(norms: dict[str, Array], settings: ReachSettings) -> Scene:
         + markup.formula(
             f"{settings.scale:g}<sup>{settings.gap}</sup> = {number(settings.scale**settings.gap, 2)}"
         )
-        + markup.text("A gate opens a second path, on which the factor is just the gate:")
+        + markup.text(
+            "A gate opens a second path, on which the factor is just the gate. It starts near:"
+        )
         + markup.formula(
             f"σ({settings.keep:g})<sup>{settings.gap}</sup> = "
             f"{number(expit(settings.keep) ** settings.gap, 2)}"

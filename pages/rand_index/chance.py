@@ -9,7 +9,7 @@ from ui.view import View
 view = View(
     runs.ChanceSettings,
     "Deal the items into clusters of the same sizes at random, again and again. The Rand index of "
-    "such nonsense stays high; the adjusted index falls to 0.",
+    "such nonsense stays high; the adjusted index averages 0.",
 )
 source, settings = view.corpus(), view.settings
 labelled = labelling(source, settings)

@@ -34,8 +34,8 @@ Nobody has to list the pairs. A group of $m$ items holds $\binom{m}{2} = m(m-1)/
 that over the cells of the table gives TP, over the clusters TP + FP, and over the classes TP + FN.
 TN is what is left.
 
-Most pairs are true negatives almost whatever the clustering does, which is why even a useless one
-scores well above 0.
+With several classes and clusters, many pairs are true negatives wherever the items go, which is why
+even a useless clustering scores well above 0.
 """,
 )
 with view.remark():

@@ -209,7 +209,7 @@ def _marginal(reading: Reading, t: int, tag: int) -> str:
     names = (
         _symbol(reading, "forward"),
         _symbol(reading, "backward"),
-        symbol("Z", "The sum over all paths."),
+        symbol("Z", "The sum over all paths." + " As a log." * reading.logs),
     )
     values = lattice.forward[t, tag], lattice.backward[t, tag], lattice.log_z
     numbers = [f"({fixed(v)})" if reading.logs else markup.exponential(v) for v in values]

@@ -108,7 +108,7 @@ def _why(
     z = markup.symbol(
         "Z<sub>step</sub>", "The sum of e^score over the exits of the previous tag.", theme.HOT
     )
-    t = int(np.abs(paid[0] - paid[1]).argmax())
+    t = int((paid[0] - paid[1]).argmax())  # where B saves most
     before = [for_html(["the start", *path][t]) for path in paths]
     cost = markup.coloured(fixed(abs(extra)), theme.HOT)
     reason = (

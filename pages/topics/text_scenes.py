@@ -5,6 +5,7 @@ import numpy as np
 from engine import InputError
 from engine.corpus import Corpus
 from engine.kernel import Array
+from engine.topics.lda import INFERENCE_SWEEPS
 from pages.topics.reading import TopicReading
 from pages.topics.runs import opening_of, strongest_documents
 from ui import figures, markup, theme
@@ -90,7 +91,10 @@ def new_text_scene(reading: TopicReading, corpus: Corpus, text: str) -> Scene:
     top, alpha = int(mix.argmax()), model.alpha_
     count = mix[top] * (known + alpha.sum()) - alpha[top]
     n, a = (
-        markup.symbol("n<sub>k</sub>", "Its words in this topic, as a mean over 30 sweeps."),
+        markup.symbol(
+            "n<sub>k</sub>",
+            f"Its words in this topic, as a mean over {INFERENCE_SWEEPS // 2} sweeps.",
+        ),
         markup.symbol("α<sub>k</sub>", "The prior."),
     )
     scene.panel = [

@@ -28,7 +28,7 @@ The plainest encoder–decoder is one recurrent network that reads the source an
 
 - **Separate weights** let reading and writing be different jobs.
 - **Context and previous word**: each step is reminded of the source, and sees what it just wrote.
-- **Two layers** have more room, and take twice as long a step.
+- **Two layers** have more room, and take longer for each step.
 - A **bidirectional encoder** also reads from the end, so the first words are not the most faded.
 - A **reversed source** puts the first words next to the start of the translation.
 - **Attention** removes the need to fit the sentence into one state, which matters most for long ones.

@@ -113,7 +113,7 @@ def axis_scene(training: Training, a: str, b: str) -> Scene:
 
     scene = _plane(
         "Words along an axis",
-        f"The {len(rows)} words nearest to either end, named where there is room. Higher is nearer to both.",
+        f"The {len(rows)} common words nearest to either end, where there is room. Higher is nearer to both.",
     )
     _add_arrow(scene, places[0] - [0, 18], places[1] - [0, 18], theme.FAINT)
     sides = np.where(along < 0, theme.HOT, theme.BLUE)
