@@ -12,6 +12,11 @@ from ui.scene import Figure, Trace
 HEIGHT = 452  # with the heading, the controls and the player, this fills a 768-pixel screen
 
 
+Colours = str | Sequence[str]  # for the whole trace, or for each of its points
+DASH_SIGNS = {"solid": "━━", "dash": "╍╍", "dot": "···", "dashdot": "╍·╍"}  # for legends
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])  # once round a square
+
+
 def figure(height: int = HEIGHT, **layout: Any) -> Figure:
     base = {
         "height": height,
@@ -49,6 +54,17 @@ def axis(
 LOG_SCALE = {"type": "log", "exponentformat": "power"}  # its limits are powers of ten
 
 
+def ticks(names: Sequence[str], places: Array | None = None) -> dict[str, Any]:
+    """Axis keywords that put these names at the places, or else at 0, 1, 2 and so on."""
+    at = range(len(names)) if places is None else places.tolist()
+    return {"tickvals": list(at), "ticktext": list(names)}
+
+
+def log_ticks(counts: Sequence[int]) -> dict[str, Any]:
+    """For an axis on which the logarithms of these counts are plotted."""
+    return ticks([f"{count:,}" for count in counts], np.log(counts))
+
+
 def bare_axis(
     limits: Sequence[float], domain: Sequence[float] = (0, 1), **more: Any
 ) -> dict[str, Any]:
@@ -77,12 +93,22 @@ def line(colour: str, width: float = 2, dash: str = "solid", /, **attributes: An
     return scatter("lines", line={"color": colour, "width": width, "dash": dash}, **attributes)
 
 
-def bars(colour: str, **attributes: Any) -> Trace:
+def bars(colour: Colours, **attributes: Any) -> Trace:
     hover = "x" if attributes.get("orientation") == "h" else "y"
     return {"type": "bar", "marker": {"color": colour}, "hoverinfo": hover} | attributes
 
 
-def words(colour: str = theme.INK, size: int = 14, /, **attributes: Any) -> Trace:
+def tiles(
+    colour: Colours, opacity: Array, x: Array, y: Array, size: tuple[Any, float], **more: Any
+) -> Trace:
+    """Shaded rectangles of a width and a height, centred on the points."""
+    width, height = size
+    place = {"x": x, "y": np.full(len(x), height), "base": y - height / 2, "width": width}
+    shade = {"color": colour, "opacity": opacity}
+    return bars(colour, marker=shade, hoverinfo="skip", **place, **more)
+
+
+def words(colour: Colours = theme.INK, size: int = 14, /, **attributes: Any) -> Trace:
     """Text at points. Users' text must come through `escape.for_plot`."""
     return scatter("text", textfont={"color": colour, "size": size}, cliponaxis=False, **attributes)
 
@@ -102,6 +128,11 @@ def caption(
         "showarrow": False,
         "font": {"color": colour, "size": 14},
     } | more
+
+
+def heading(text: str, x: float, colour: str) -> dict[str, Any]:
+    """The name of one of two rival pictures, centred over it."""
+    return caption(f"<b>{text}</b>", x, 1, xanchor="center", font={"color": colour, "size": 17})
 
 
 def key(text: str, x: float, y: float, colour: str) -> dict[str, Any]:
@@ -142,6 +173,11 @@ def segments(starts: Array | Sequence[float], ends: Array | Sequence[float]) -> 
 def links(starts: Array, ends: Array) -> Array:
     """Rows (x, y) for a single trace of separate lines between points."""
     return np.column_stack([segments(starts[:, axis], ends[:, axis]) for axis in (0, 1)])
+
+
+def rectangle(across: Sequence[float], down: Sequence[float]) -> Array:
+    """Rows (x, y) of the outline between two limits in each direction."""
+    return np.where(CORNERS < 0, (across[0], down[0]), (across[1], down[1]))
 
 
 def indexed_colours(colours: Sequence[str]) -> dict[str, Any]:

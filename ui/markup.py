@@ -54,6 +54,12 @@ def coloured(html: object, colour: str) -> str:
     return f'<b style="color:{colour}">{html}</b>'
 
 
+def mark(html: str, colour: str, hint: str = "") -> str:
+    """Text with a coloured underline and a pale ground."""
+    named = f' title="{for_html(hint)}"' if hint else ""
+    return f'<mark style="--c:{colour}"{named}>{html}</mark>'
+
+
 def symbol(html: str, meaning: str, colour: str = "inherit") -> str:
     """A symbol that defines itself on hover, tap or focus."""
     return (
@@ -88,6 +94,21 @@ def note(html: str) -> str:
     return f'<p class="note">{html}</p>'
 
 
+def prose(html: str) -> str:
+    """Running text, large enough for a projector."""
+    return f'<p class="prose">{html}</p>'
+
+
+def entry(html: str) -> str:
+    """An item of a list, under a rule."""
+    return f'<div class="pair">{html}</div>'
+
+
+def scrolling(html: str) -> str:
+    """As high as the stage, with a scroll bar for the rest."""
+    return f'<div class="scrolling">{html}</div>'
+
+
 def cards(items_html: Iterable[str]) -> str:
     return (
         '<div class="documents">' + "".join(f"<div>{item}</div>" for item in items_html) + "</div>"
@@ -120,12 +141,10 @@ def paged(items: Sequence[T], page: int, size: int) -> tuple[Sequence[T], str]:
     last = max(len(items) - 1, 0) // size
     page = min(page, last)
     shown, first = items[page * size : (page + 1) * size], page * size + 1
-    buttons = choice("‹ Earlier", page=page - 1) * (page > 0) + choice("Later ›", page=page + 1) * (
-        page < last
-    )
-    return shown, note(f"{first:,}–{first + len(shown) - 1:,} of {len(items):,} {buttons}") * (
-        last > 0
-    )
+    earlier = choice("‹ Earlier", page=page - 1) if page > 0 else ""
+    later = choice("Later ›", page=page + 1) if page < last else ""
+    place = f"{first:,}–{first + len(shown) - 1:,} of {len(items):,}"
+    return shown, note(f"{place} {earlier}{later}") if last else ""
 
 
 def lighting(html: str, frame: int) -> str:

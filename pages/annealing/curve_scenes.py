@@ -60,10 +60,7 @@ def ball_scene(rolling: Rolling) -> Scene:
     for panel, (name, walk, colour) in enumerate(contenders, start=1):
         left, axes, x = 0.51 * (panel - 1), figures.on(panel), walk.positions[:, 0]
         _add_landscape(scene, panel, (left, left + 0.49), (0.37, 1))
-        heading = {"xanchor": "center", "font": {"color": colour, "size": 17}}
-        figure["layout"]["annotations"].append(
-            figures.caption(f"<b>{name}</b>", left + 0.245, 1, **heading)
-        )
+        figure["layout"]["annotations"].append(figures.heading(name, left + 0.245, colour))
         trail = {"color": colour, "size": 6}
         scene.reveal(
             figures.scatter("markers", x=x, y=height(x), marker=trail, opacity=0.3, **axes), steps
@@ -121,15 +118,14 @@ def crowd_scene(rolling: Rolling) -> Scene:
     scene = Scene(figure, "Balls on a curve, and their histogram", painted=True, step_ms=90)
     scene.labels = [f"Step {step} · T = {number(t)}" for step, t in zip(steps, heat, strict=True)]
     _add_landscape(scene, 1, (0, 0.68), (0.56, 1))
-    lift = np.random.default_rng(0).uniform(
-        0.05, 0.5, n_balls
-    )  # so that the balls can be told apart
+    # A random height above the curve keeps the balls from hiding each other.
+    lift = np.random.default_rng(0).uniform(0.05, 0.5, n_balls)
     dots = figures.scatter("markers", marker={"color": BALLS, "size": 5}, opacity=0.45)
     scene.add(dots, x=list(positions), y=[height(row) + lift for row in positions])
 
     # Shares grow twentyfold as the balls gather, so the axis is that of their square root.
     ticks = np.array([0, 0.02, 0.1, 0.25, 0.5, 1])
-    scale = {"tickvals": np.sqrt(ticks), "ticktext": [f"{tick:.0%}" for tick in ticks]}
+    scale = figures.ticks([f"{tick:.0%}" for tick in ticks], np.sqrt(ticks))
     top = 1.05 * np.sqrt(max(shares.max(), ideal.max()))
     figures.place_axes(
         figure,

@@ -45,11 +45,7 @@ def race_scene(race: Race, limits: Limits | None = None) -> Scene:
         _add_clusters(scene, panel, steps, xy, drawn, {id(s): flat(s.centers) for s in steps})
     moved = [flat(data.points[[step.move.point] if step.move else []]) for step in annealing]
     ring = {"symbol": "circle-open", "size": 20, "color": theme.HOT}
-    scene.add(
-        figures.scatter("markers", marker=ring, **figures.on(2)),
-        x=[point[:, 0] for point in moved],
-        y=[point[:, 1] for point in moved],
-    )
+    scene.add_moving(figures.scatter("markers", marker=ring, **figures.on(2)), moved)
     if race.names:
         _add_names(scene, race.names, flat(model.cluster_centers_), limits)
     add_history(scene, race, np.array(times))
@@ -72,9 +68,9 @@ def drawing_scene(data: PointSet, race: Race | None) -> Scene:
     scene = race_scene(race, limits) if race else _two_panels(limits, same_scale=True)
     places = [f"{x:02}{y:02}" for x in range(points.COLUMNS) for y in range(points.ROWS)]
     x, y = np.array([points.place_of(place) for place in places]).T
-    edge = {"x": np.array(limits[0])[[0, 1, 1, 0, 0]], "y": np.array(limits[1])[[0, 0, 1, 1, 0]]}
+    edge = figures.rectangle(*limits)
     for axes in (figures.on(1), figures.on(2)):
-        scene.add(figures.line(theme.FAINT, 2, **edge, **axes))
+        scene.add(figures.line(theme.FAINT, 2, x=edge[:, 0], y=edge[:, 1], **axes))
         if not race:
             dots = {
                 "x": data.points[:, 0],
@@ -128,10 +124,7 @@ def _two_panels(limits: Limits, same_scale: bool) -> Scene:
         scale = {"scaleanchor": figures.on(panel)["xaxis"]} if same_scale else {}
         across = figures.bare_axis(limits[0], (left, left + 0.48))
         figures.place_axes(figure, panel, across, figures.bare_axis(limits[1], (0.41, 1), **scale))
-        heading = {"xanchor": "center", "font": {"color": colour, "size": 17}}
-        figure["layout"]["annotations"].append(
-            figures.caption(f"<b>{name}</b>", left + 0.24, 1, **heading)
-        )
+        figure["layout"]["annotations"].append(figures.heading(name, left + 0.24, colour))
     return Scene(
         figure, "k-means and annealing side by side, over cost and temperature", painted=True
     )

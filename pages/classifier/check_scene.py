@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.kernel import Array
 from engine.neural import check_gradients
 from engine.neural.checking import Checked
 from engine.neural.scorer import WindowScorer
@@ -40,12 +41,8 @@ def check_scene(settings: CheckSettings) -> Scene:
         ]
     )
     layout = figures.figure(margin={"l": 62, "r": 8, "t": 26, "b": 44})
-    ticks = {
-        "tickvals": (np.arange(len(groups)) + 0.5).tolist(),
-        "ticktext": list(groups),
-        "showgrid": False,
-        "tickfont": {"size": 16},
-    }
+    ticks = figures.ticks(list(groups), np.arange(len(groups)) + 0.5)
+    ticks |= {"showgrid": False, "tickfont": {"size": 16}}
     y_axis = figures.axis("Relative error", (LOWEST - 0.5, 0.7), **_powers(range(-12, 1, 2)))
     figures.place_axes(layout, 1, figures.axis("", (0, len(groups)), (0, 0.6), **ticks), y_axis)
     figures.place_axes(
@@ -126,13 +123,11 @@ def check_scene(settings: CheckSettings) -> Scene:
 
 
 def _powers(powers: range) -> dict[str, object]:
-    return {
-        "tickvals": list(powers),
-        "ticktext": [f"10<sup>{power}</sup>".replace("-", "−") for power in powers],
-    }
+    names = [f"10<sup>{power}</sup>".replace("-", "−") for power in powers]
+    return figures.ticks(names, np.array(powers))
 
 
-def _height(errors: np.ndarray) -> np.ndarray:
+def _height(errors: Array) -> Array:
     return np.log10(np.maximum(errors, 10.0**LOWEST))
 
 

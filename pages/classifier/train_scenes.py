@@ -143,7 +143,7 @@ def retraining_scene(found: Retraining) -> Scene:
         figures.bare_axis((0, MAP_AREA[1])),
     )
     sizes = list(found.costs)
-    ticks = {"tickvals": np.log(sizes).tolist(), "ticktext": [f"{size:,}" for size in sizes]}
+    ticks = figures.log_ticks(sizes)
     unseen = {
         name: np.array([own[name].unseen for own in found.costs.values()])
         for name in ("frozen", "retrained")
@@ -252,8 +252,7 @@ def task_scene(scores: dict[str, dict[str, list[float]]]) -> Scene:
             "",
             (-0.5, 1.5),
             (left, left + 0.45),
-            tickvals=[0, 1],
-            ticktext=["Alone", "Together"],
+            **figures.ticks(["Alone", "Together"]),
             tickfont={"size": 16},
         )
         figures.place_axes(

@@ -1,7 +1,5 @@
 """Every choice of training is a control, and runs are laid over each other."""
 
-import streamlit as st
-
 from pages.classifier import bench_scenes, runs
 from pages.classifier.bench_runs import COMPARISONS, BenchSettings
 from ui.view import View
@@ -56,6 +54,4 @@ batch, L-BFGS and conjugate gradients. Those three take up to 3,000 sentences.
 with view.remark():
     view.button("Keep this run", **settings.keeping())
     if settings.kept:
-        st.button(
-            "Forget the kept runs", type="tertiary", on_click=view.state.change, args=[{"kept": ""}]
-        )
+        view.button("Forget the kept runs", kept="")

@@ -64,17 +64,13 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
     scene = Scene(
         layout, "A text coloured by the network's state", step_ms=350, min_width=WIDTH - 60
     )
-    shade = figures.bars(
-        theme.BLUE, x=x, y=np.full(len(x), 40), base=y - 20, width=widths - 1, hoverinfo="skip"
-    )
+
     colours = [
         theme.AMBER if part == "surprise" else theme.BLUE if value > 0 else theme.HOT
         for value in values
     ]
-    scene.add(
-        shade
-        | {"marker": {"color": colours, "opacity": 0.62 * np.minimum(np.abs(values) / scale, 1)}}
-    )
+    opacity = 0.62 * np.minimum(np.abs(values) / scale, 1)
+    scene.add(figures.tiles(colours, opacity, x, y, (widths - 1, 40)))
     scene.add(
         figures.words(
             theme.INK,
@@ -89,10 +85,10 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
             meta={"sets": "step", "reach": 45},
         )
     )
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
+
     scene.add_moving(
         figures.line(theme.INK, 2.5),
-        [(x[t], y[t]) + corners * (widths[t] / 2, 22) for t in range(len(x))],
+        [(x[t], y[t]) + figures.CORNERS * (widths[t] / 2, 22) for t in range(len(x))],
     )
 
     telling = _telling_units(reading.parts["h"], tokens, unit if part != "surprise" else -1)

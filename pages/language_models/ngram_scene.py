@@ -48,14 +48,13 @@ def ngram_scene(model: NGramModel, sentences: list[list[str]], seed: int) -> Sce
         heights = TALLEST * np.maximum(1 - logs[row] / floor, 0)
         scene.add(figures.bars(theme.BLUE, x=x, y=-heights, base=base, width=0.6, hoverinfo="skip"))
         numbers = figures.words(
+            [theme.INK if p else theme.HOT for p in own],
+            16,
             x=x,
             y=base - heights - 11,
             text=[f"{'× ' * bool(t)}{number(p, 2)}" for t, p in enumerate(own)],
         )
-        scene.add(
-            numbers
-            | {"textfont": {"size": 16, "color": [theme.INK if p else theme.HOT for p in own]}}
-        )
+        scene.add(numbers)
         names = [f"<b>{for_plot(shortened(word, 11))}</b>" for word in words] + [MARKS[END]]
         clicks = {
             "customdata": [places.index((row, t)) for t in range(len(x))],
@@ -75,7 +74,7 @@ def ngram_scene(model: NGramModel, sentences: list[list[str]], seed: int) -> Sce
                 textposition="middle right",
             )
         )
-    ring = np.array([(-0.47, 154), (0.47, 154), (0.47, 182), (-0.47, 182), (-0.47, 154)])
+    ring = figures.rectangle((-0.47, 0.47), (154, 182))
     scene.add_moving(figures.line(theme.INK, 2), [ring + (t, BAND * row) for row, t in places])
 
     following = [model.next_probabilities(sentences[row][:t]) for row, t in places]

@@ -26,10 +26,11 @@ def _name(cell: str) -> str:
 def _with_cells(
     x: dict[str, object], y: dict[str, object], legend_at: tuple[float, float]
 ) -> Figure:
-    marks = dict(zip(CELLS, ("···", "╍╍", "╍·╍", "━━"), strict=True))
-    key = figures.legend(
-        [(f"{marks[cell]} {name}", CELL_COLOURS[cell]) for cell, name in CELLS.items()], *legend_at
-    )
+    entries = [
+        (f"{figures.DASH_SIGNS[_DASHES[cell]]} {name}", CELL_COLOURS[cell])
+        for cell, name in CELLS.items()
+    ]
+    key = figures.legend(entries, *legend_at)
     return figures.figure(
         margin={"l": 64, "r": 12, "t": 8, "b": 44}, xaxis=x, yaxis=y, annotations=key
     )
@@ -170,10 +171,9 @@ def clipping_scene(histories: dict[str, History], clip: float) -> Scene:
 def both_ways_scene(case: Settled, scores: dict[str, Evaluation]) -> Scene:
     tags = np.argsort(-np.vstack([*case.chances.values()]).max(axis=0), kind="stable")[:N_TAGS]
     truth, t = case.tags[case.position], case.position
-    ticks = {
-        "tickvals": list(range(len(tags))),
-        "ticktext": [for_plot(case.names[tag]) + " ✓" * (case.names[tag] == truth) for tag in tags],
-    }
+    names = [case.names[tag] for tag in tags]
+    ticks = figures.ticks([for_plot(name) + " ✓" * (name == truth) for name in names])
+    colours = [theme.BLUE if name == truth else theme.FAINT for name in names]
     axes = (
         figures.axis("", (-0.6, len(tags) - 0.4), **ticks, tickfont={"size": 17}),
         figures.axis("", (0, 1.12), tickformat=".0%"),
@@ -187,10 +187,7 @@ def both_ways_scene(case: Settled, scores: dict[str, Evaluation]) -> Scene:
         np.arange(len(tags)),
     )
     for panel, chances in enumerate(case.chances.values(), 1):
-        bars = figures.bars(theme.MUTED, x=x, width=0.6, hoverinfo="skip", **figures.on(panel))
-        bars["marker"]["color"] = [
-            theme.BLUE if case.names[tag] == truth else theme.FAINT for tag in tags
-        ]
+        bars = figures.bars(colours, x=x, width=0.6, hoverinfo="skip", **figures.on(panel))
         scene.add(bars, y=chances[:, tags])
         scene.add(
             figures.words(theme.INK, 17, x=x, **figures.on(panel)),

@@ -1,8 +1,11 @@
 """The loss falls, and the samples improve."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from engine.language.base import MARKS
+from engine.kernel import Array
+from engine.language.base import MARKS, UNKNOWN
 from pages.language_models.runs import (
     CELL_COLOURS,
     CELLS,
@@ -24,22 +27,11 @@ def train_scene(
 ) -> Scene:
     model, history, colour = writer.model, writer.model.history_, CELL_COLOURS[writer.model.cell]
     held_out, gram = history.curve("validation"), f"{ORDERS[model.unit]}-gram"
-    parts = np.array_split(
-        np.arange(len(history.losses)),
-        min(max(len(history.losses) * CURVE_POINTS // model.steps, 1), len(history.losses)),
-    )
-    steps, training = np.array(
-        [
-            (part[-1] + 1, np.mean(history.losses[part[0] : part[-1] + 1]) / np.log(2))
-            for part in parts
-        ]
-    ).T
+    steps, training = _smoothed_bits(history.losses, model.steps)
     lowest = np.nanmin([held_out.min(), training.min(), np.log2(counted or np.nan)])
-    highest = (
-        max(held_out[:2][-1], np.log2(counted or 1), held_out[-1])
-        + 0.5 * (held_out[0] - lowest) / 2
-        + 0.1
-    )
+    # The untrained loss is far above the rest, so only a quarter of the way to it is shown.
+    highest = max(held_out[:2][-1], np.log2(counted or 1), held_out[-1])
+    highest += (held_out[0] - lowest) / 4 + 0.1
     layout = figures.figure(
         HEIGHT,
         margin={"l": 52, "r": 12, "t": 8, "b": 42},
@@ -105,6 +97,13 @@ def train_scene(
     return scene
 
 
+def _smoothed_bits(losses: Sequence[float], n_steps: int) -> Array:
+    """Two rows: the last step of each stretch of training so far, and its mean loss in bits."""
+    count = np.clip(len(losses) * CURVE_POINTS // n_steps, 1, len(losses))
+    stretches = np.array_split(np.array(losses) / np.log(2), count)
+    return np.array([np.cumsum([*map(len, stretches)]), [each.mean() for each in stretches]])
+
+
 def _completion(writer: Writer, prompt: str, settings: TrainSettings) -> str:
     model, tokens = writer.model, writer.tokens(prompt)
     more = model.generate(
@@ -119,7 +118,7 @@ def _completion(writer: Writer, prompt: str, settings: TrainSettings) -> str:
         markup.title("The latest model completes your prompt")
         + markup.text(f"<b>{for_html(start)}</b>{for_html(whole[len(start) :])}")
         + markup.note(
-            f"Not in its vocabulary, and read as {MARKS[1]}: {for_html(' '.join(unknown))}"
+            f"Not in its vocabulary, and read as {MARKS[UNKNOWN]}: {for_html(' '.join(unknown))}"
         )
         * bool(unknown)
     )

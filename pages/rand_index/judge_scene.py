@@ -71,14 +71,14 @@ def _add_counts(scene: Scene, steps: list[PairCounts]) -> None:
         figures.bare_axis((3.4, -0.75), (0.5 if len(steps) > 1 else 0.3, 1)),
     )
     kinds, rows = list(KIND_COLOURS), np.arange(4)
-    bars = figures.bars(theme.INK, y=rows, orientation="h", width=0.42, **figures.on(2))
-    bars["marker"]["color"] = list(KIND_COLOURS.values())
+    colours = list(KIND_COLOURS.values())
+    bars = figures.bars(colours, y=rows, orientation="h", width=0.42, **figures.on(2))
     scene.add(bars, x=list(values))
     names = figures.words(
-        x=np.zeros(4), y=rows - 0.45, textposition="middle right", **figures.on(2)
+        colours, x=np.zeros(4), y=rows - 0.45, textposition="middle right", **figures.on(2)
     )
     names |= {"customdata": kinds, "meta": {"sets": "show", "reach": 60}}
-    names["textfont"]["color"] = list(KIND_COLOURS.values())
+
     text = [
         [f"<b>{kind.upper()} {getattr(counts, kind):,}</b> {KIND_MEANINGS[kind]}" for kind in kinds]
         for counts in steps
@@ -141,5 +141,5 @@ def _confused_pairs(labels: Labelling, kind: str) -> str:
         for pair in labels.confused[kind]
     ]
     heading = markup.coloured(f"Random pairs: {KIND_MEANINGS[kind]}", KIND_COLOURS[kind])
-    listed = "".join(f'<div class="pair">{pair}</div>' for pair in pairs)
+    listed = "".join(map(markup.entry, pairs))
     return markup.text(heading) + (listed or markup.text("There are none."))

@@ -24,10 +24,7 @@ def confusion_scene(trial: Trial, name: str, cell: str, page: int) -> Scene:
         chosen = tuple(shown[[*np.unravel_index(worst.argmax(), worst.shape)]].tolist())
 
     size = len(shown)
-    ticks = {
-        "tickvals": list(range(size)),
-        "ticktext": [for_plot(shortened(tags[j], 9)) for j in shown],
-    }
+    ticks = figures.ticks([for_plot(shortened(tags[j], 9)) for j in shown])
     ticks |= {"showgrid": False, "tickfont": {"size": 12}}
     layout = figures.figure(
         margin={"l": 92, "r": 8, "t": 4, "b": 68},
@@ -38,42 +35,37 @@ def confusion_scene(trial: Trial, name: str, cell: str, page: int) -> Scene:
     scene = Scene(layout, "Counts of words by true tag and predicted tag")
     y, x = np.nonzero(counts[np.ix_(shown, shown)])
     values = counts[shown[y], shown[x]]
-    shade = figures.bars(theme.HOT, x=x, y=np.full(len(x), 0.94), base=y - 0.47, width=0.96)
-    shade["marker"] = {
-        "color": [theme.FAINT if right else theme.HOT for right in x == y],
-        "opacity": np.where(x == y, 0.6, 0.6 * np.sqrt(values / max(errors.max(), 1))),
-    }
-    scene.add(shade | {"hoverinfo": "skip"})
+    colours = [theme.FAINT if right else theme.HOT for right in x == y]
+    opacity = np.where(x == y, 0.6, 0.6 * np.sqrt(values / max(errors.max(), 1)))
+    scene.add(figures.tiles(colours, opacity, x, y, (0.96, 0.94)))
     marks = {"customdata": [f"{i}.{j}" for i, j in zip(shown[y], shown[x], strict=True)]}
     marks["text"] = [str(value) for value in values]
     scene.add(figures.words(theme.INK, 13, x=x, y=y, meta={"sets": "cell", "reach": 26}, **marks))
     down, across = np.searchsorted(shown, chosen)
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
-    scene.add(figures.line(theme.INK, 2.5, x=across + corners[:, 0], y=down + corners[:, 1]))
+    frame = (across, down) + figures.CORNERS / 2
+    scene.add(figures.line(theme.INK, 2.5, x=frame[:, 0], y=frame[:, 1]))
 
     places = score.places(*chosen)
     visible, pager = markup.paged(places, page, SENTENCES_A_PAGE)
     true, given = (for_html(tags[j]) for j in chosen)
-    sentences = (
-        tagged_sentence(
-            trial.sentences[s], {"true": trial.tags[s], name: trial.predicted[name][s]}, [t], 2
+
+    def sentences(reach: int) -> str:
+        return "".join(
+            tagged_sentence(
+                trial.sentences[s],
+                {"true": trial.tags[s], name: trial.predicted[name][s]},
+                [t],
+                reach,
+            )
+            for s, t in visible
         )
-        for s, t in visible
-    )
+
     left_out = f" These are the {size} most confused of {len(tags)} tags." * (size < len(tags))
     scene.panel = [
         markup.title(f"{true} tagged as {given}: {len(places):,} of {counts[chosen[0]].sum():,}")
         + pager
-        + "".join(sentences)
+        + sentences(2)
         + markup.note(f"Click any number. The grey diagonal is right.{left_out}")
     ]
-    scene.below = [
-        markup.title("The whole sentences")
-        + "".join(
-            tagged_sentence(
-                trial.sentences[s], {"true": trial.tags[s], name: trial.predicted[name][s]}, [t], 60
-            )
-            for s, t in visible
-        )
-    ]
+    scene.below = [markup.title("The whole sentences") + sentences(60)]
     return scene

@@ -58,9 +58,8 @@ def add_path_row(
     label_row(scene, name, y, colour, "left:0")
     tags = [for_plot(shortened(tag, 10)) for tag in path]
     text = [f"<b>{tag} ≠</b>" if flag else tag for tag, flag in zip(tags, marked, strict=False)]
-    trace = figures.words(x=np.arange(len(path)), y=np.full(len(path), y), text=text)
-    trace["textfont"]["color"] = [theme.HOT if flag else colour for flag in marked]
-    scene.add(trace)
+    colours = [theme.HOT if flag else colour for flag in marked]
+    scene.add(figures.words(colours, x=np.arange(len(path)), y=np.full(len(path), y), text=text))
 
 
 def disputed(paths: Iterable[Sequence[str]]) -> list[bool]:
@@ -69,7 +68,8 @@ def disputed(paths: Iterable[Sequence[str]]) -> list[bool]:
 
 def boxes(across: Array, down: Array, size: float, grow: float = 0) -> dict[str, Array]:
     """The outlines of cells, as one line of seven points for each."""
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (1, -1), (np.nan,) * 2])
+    # The first side is drawn again to close the corner, and a gap ends the line.
+    corners = np.vstack([figures.CORNERS, figures.CORNERS[1], (np.nan, np.nan)])
     return {
         "x": (across[:, None] + corners[:, 0] * (CELL_WIDTH / 2 + grow / 150)).ravel(),
         "y": (down[:, None] + corners[:, 1] * (size / 2 + grow)).ravel(),

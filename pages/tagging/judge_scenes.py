@@ -1,5 +1,8 @@
 """The pictures of a trial: scores and losses, learning curves, weights, and tagged text."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 from engine.tagging import HMM, Evaluation
@@ -17,7 +20,12 @@ from ui.spacing import shortened
 SENTENCES_A_PAGE = 8
 N_WEIGHTS = 9
 _COLOURS = MODELS | {"BiRNN": theme.MUTED}
-_DASHES = {"HMM": "dot", "MEMM": "dash"}
+_DASHES = {"HMM": "dot", "MEMM": "dash", "CRF": "solid"}
+
+
+def _legend(names: Iterable[str], x: float, y: float) -> list[dict[str, Any]]:
+    entries = [(f"{figures.DASH_SIGNS[_DASHES[name]]} {name}", MODELS[name]) for name in names]
+    return figures.legend(entries, x, y)
 
 
 def _measures(score: Evaluation) -> dict[str, float]:
@@ -36,7 +44,7 @@ def accuracy_scene(
     measures = {name: _measures(score) for name, score in scores.items()}
     kinds = list(measures["HMM"])
     layout = figures.figure(margin={"l": 50, "r": 12, "t": 30, "b": 44}, barmode="overlay")
-    ticks = {"tickvals": list(range(len(kinds))), "ticktext": kinds, "showgrid": False}
+    ticks = figures.ticks(kinds) | {"showgrid": False}
     x = figures.axis("", (-0.5, len(kinds) - 0.5), (0, 0.64), **ticks, tickfont={"size": 15})
     figures.place_axes(
         layout, 1, x, figures.axis("Right on held-out sentences", (0, 1.06), tickformat=".0%")
@@ -44,6 +52,7 @@ def accuracy_scene(
     highest = max([0.1, *(max(losses) for losses in trial.losses.values())])
     x = figures.axis("Pass over the text", (0.7, epochs + 0.3), (0.73, 1), dtick=-(-epochs // 5))
     figures.place_axes(layout, 2, x, figures.axis("Training loss a word", (0, 1.08 * highest)))
+    layout["layout"]["annotations"] = _legend(trial.losses, 1, 1)
     scene = Scene(layout, "Each tagger's accuracy, and its loss in training")
     width = 0.88 / len(_COLOURS)
     for place, (name, colour) in enumerate(_COLOURS.items()):
@@ -60,17 +69,8 @@ def accuracy_scene(
             )
         if losses := trial.losses.get(name):
             curve = {"x": np.arange(1, len(losses) + 1), "y": np.array(losses), **figures.on(2)}
-            scene.add(
-                figures.line(colour, 3, _DASHES.get(name, "solid"), mode="lines+markers", **curve)
-            )
-            layout["layout"].setdefault("annotations", []).append(
-                figures.key(
-                    f"<b>{'╍' if name in _DASHES else '━'} {name}</b>",
-                    1,
-                    1.05 - 0.06 * place,
-                    colour,
-                )
-            )
+            scene.add(figures.line(colour, 3, _DASHES[name], mode="lines+markers", **curve))
+
     scene.panel, scene.below = (
         [_score_panel(trial, scores, measures)],
         [_disagreements(trial, page)],
@@ -144,7 +144,7 @@ def _disagreements(trial: Trial, page: int) -> str:
 def size_scene(trial: Trial, curves: dict[int, dict[str, float]]) -> Scene:
     sizes, measure = sorted(curves), "Span F1" if trial.scores["HMM"].spans else "Accuracy"
     values = {name: np.nan_to_num([curves[size][name] for size in sizes]) for name in trial.scores}
-    ticks = {"tickvals": np.log(sizes).tolist(), "ticktext": [f"{size:,}" for size in sizes]}
+    ticks = figures.log_ticks(sizes)
     limits = figures.padded([np.log(max(trial.n_training / 64, 1)), *np.log(sizes)])
     layout = figures.figure(
         margin={"l": 60, "r": 12, "t": 12, "b": 44},
@@ -154,15 +154,12 @@ def size_scene(trial: Trial, curves: dict[int, dict[str, float]]) -> Scene:
             figures.padded(np.array([*values.values()])),
             tickformat=".0%",
         ),
-        annotations=[
-            figures.key(f"<b>{name}</b>", 0.98, 0.1 + 0.06 * place, MODELS[name])
-            for place, name in enumerate(values)
-        ],
+        annotations=_legend(values, 0.98, 0.2),
     )
     scene = Scene(layout, "Accuracy against the number of training sentences")
     for name, own in values.items():
         curve = {"x": np.log(sizes), "y": own, "mode": "lines+markers", "marker": {"size": 9}}
-        scene.add(figures.line(MODELS[name], 3, _DASHES.get(name, "solid"), **curve))
+        scene.add(figures.line(MODELS[name], 3, _DASHES[name], **curve))
     rows = [[f"{size:,}", *map(percent, curves[size].values())] for size in sizes]
     scene.panel = [
         markup.title(f"{measure} by training size")
@@ -193,10 +190,7 @@ def weight_scene(trial: Trial, name: str, tag: str) -> Scene:
             "An HMM has no weights, only counted probabilities.",
         )
     values, y = np.array([value for _, value in items]), np.arange(len(items))
-    ticks = {
-        "tickvals": y.tolist(),
-        "ticktext": [for_plot(shortened(label, 34)) for label, _ in items],
-    }
+    ticks = figures.ticks([for_plot(shortened(label, 34)) for label, _ in items])
     layout = figures.figure(
         margin={"l": 250, "r": 12, "t": 4, "b": 44},
         xaxis=figures.axis(axis, figures.padded([0, *values])),
@@ -205,9 +199,8 @@ def weight_scene(trial: Trial, name: str, tag: str) -> Scene:
         ),
     )
     scene = Scene(layout, "What speaks most for and against a tag")
-    bars = figures.bars(theme.MUTED, x=values, y=y, orientation="h")
-    bars["marker"]["color"] = [MODELS[name] if value > 0 else theme.FAINT for value in values]
-    scene.add(bars)
+    colours = [MODELS[name] if value > 0 else theme.FAINT for value in values]
+    scene.add(figures.bars(colours, x=values, y=y, orientation="h"))
     after = moves[model.tags_.index(tag)]
     ranked = np.argsort(-after, kind="stable").tolist()
     rows = [
@@ -224,11 +217,9 @@ def weight_scene(trial: Trial, name: str, tag: str) -> Scene:
 
 
 def text_scene(tagged: TaggedTexts, name: str, corpus_name: str) -> Scene:
+    sentences = (tagged_sentence(words, {name: tags}, reach=200) for words, tags in tagged.first)
     scene = Scene.of_html(
-        '<div class="scrolling">'
-        + "".join(tagged_sentence(words, {name: tags}, reach=200) for words, tags in tagged.first)
-        + "</div>",
-        "The first sentences with their tags",
+        markup.scrolling("".join(sentences)), "The first sentences with their tags"
     )
     scene.panel = [
         markup.title(f"{tagged.n_sentences:,} sentences tagged")

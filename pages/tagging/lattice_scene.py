@@ -8,8 +8,9 @@ import numpy as np
 from engine.kernel import Array
 from engine.tagging.base import Tagger
 from pages.tagging import grid
-from pages.tagging.cell_panel import Reading, cell_panel, trace_back_panel
+from pages.tagging.cell_panel import cell_panel, trace_back_panel
 from pages.tagging.model_cards import model_cards
+from pages.tagging.reading import Reading
 from pages.tagging.runs import MODELS, QUANTITIES, LatticeSettings
 from ui import figures, theme
 from ui.scene import Scene
@@ -141,11 +142,8 @@ def _add_lattice(
 
     scores = reading.table[t, tag]
     behind = reading.table.max(axis=1)[t] - scores
-    shade = figures.bars(theme.AMBER, x=t, y=np.full(len(t), size), base=y[tag] - size / 2)
-    shade["marker"]["opacity"] = 0.55 * np.exp(
-        -behind / (1 if reading.quantity == "marginals" else 3)
-    )
-    scene.reveal(shade | {"width": grid.CELL_WIDTH, "hoverinfo": "skip"}, filled)
+    opacity = 0.55 * np.exp(-behind / (1 if reading.quantity == "marginals" else 3))
+    scene.reveal(figures.tiles(theme.AMBER, opacity, t, y[tag], (grid.CELL_WIDTH, size)), filled)
     scene.add(figures.line(theme.FAINT, 1, **grid.boxes(t, y[tag], size)))
     scene.reveal(figures.line(theme.BLUE, 3.5, **grid.boxes(path_t, path_y, size)), 7 * traced)
     roomy = length <= 4 and size > 40

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pages.tagging.cell_panel import Reading
+from pages.tagging.reading import Reading
 from pages.tagging.runs import MODELS
 from ui import drawing, markup, theme
 from ui.escape import for_html

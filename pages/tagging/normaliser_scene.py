@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from engine.kernel import Array
 from engine.tagging import Lattice
 from pages.tagging import grid
 from pages.tagging.runs import MODELS
@@ -57,34 +58,30 @@ def normaliser_scene(
         scene.add(figures.words(colour, 18, x=[length], y=[top], text=[verdict]))
         grid.label_row(scene, f"<b>Path {'AB'[number]}</b>", top, colour, "left:0;font-size:18px")
         steps_z = [fixed(value) for value in -paid[number]] if per == "step" else [""] * length
-        for drop, label, text, ink, varies in (
-            (
-                48,
-                "raw score",
-                [fixed(v) for v in scores[number]],
-                theme.AMBER,
-                np.ptp(scores, axis=0),
-            ),
-            (78, "− log Z", steps_z, theme.HOT, np.ptp(paid, axis=0)),
-        ):
-            total = scores[number].sum() if drop == 48 else -log_z[number]
-            grid.label_row(scene, label, top + drop, ink, "left:0")
-            numbers = figures.words(x=np.arange(length + 1), y=np.full(length + 1, top + drop))
-            numbers["text"] = [*text, f"<b>{fixed(total)}</b>"]
-            numbers["textfont"] = {
-                "size": 18,
-                "color": [*(ink if v > 1e-9 else theme.MUTED for v in varies), ink],
-            }
-            scene.add(numbers)
+        raws = [*map(fixed, scores[number]), f"<b>{fixed(scores[number].sum())}</b>"]
+        _add_numbers(scene, "raw score", raws, top + 48, theme.AMBER, np.ptp(scores, axis=0))
+        steps_z.append(f"<b>{fixed(-log_z[number])}</b>")
+        _add_numbers(scene, "− log Z", steps_z, top + 78, theme.HOT, np.ptp(paid, axis=0))
     scene.panel = [_why(raw, paths, scores.sum(axis=1), paid, per, flips) + remark]
     return scene
+
+
+def _add_numbers(
+    scene: Scene, label: str, text: list[str], y: float, colour: str, differences: Array
+) -> None:
+    """A number for each word, and the total. Those that both paths share are grey."""
+    grid.label_row(scene, label, y, colour, "left:0")
+    colours = [*(colour if gap > 1e-9 else theme.MUTED for gap in differences), colour]
+    scene.add(
+        figures.words(colours, 18, x=np.arange(len(text)), y=np.full(len(text), y), text=text)
+    )
 
 
 def _why(
     raw: Lattice,
     paths: list[list[str]],
-    totals: np.ndarray,
-    paid: np.ndarray,
+    totals: Array,
+    paid: Array,
     per: str,
     flips: bool,
 ) -> str:

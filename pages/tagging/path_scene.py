@@ -86,6 +86,8 @@ def _add_cells(
     cells = list(zip(t.tolist(), tag.tolist(), strict=True))
     taken = {(i, lattice.tags.index(name)) for path in paths for i, name in enumerate(path.tags)}
     marks = figures.words(
+        [theme.INK if cell in taken else theme.MUTED for cell in cells],
+        13,
         x=t,
         y=y[tag],
         text=[fixed(lattice.emissions[cell], 1) for cell in cells],
@@ -94,10 +96,7 @@ def _add_cells(
         ],
         meta={"sets": "path", "reach": 45},
     )
-    marks["textfont"] = {
-        "size": 13,
-        "color": [theme.INK if c in taken else theme.MUTED for c in cells],
-    }
+
     scene.add(marks)
 
 

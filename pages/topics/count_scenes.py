@@ -35,7 +35,7 @@ def sweep_scene(sweep: Sweep, current: int) -> Scene:
     best = {}
     for panel, (name, (better, _)) in enumerate(MEASURES.items(), 1):
         values, mean, left = trials[:, panel], means[:, panel - 1], 0.355 * (panel - 1)
-        ticks = {"tickvals": np.log(sweep.sizes).tolist(), "ticktext": [*map(str, sweep.sizes)]}
+        ticks = figures.log_ticks(sweep.sizes)
         x_axis = figures.axis(
             "Number of topics",
             figures.padded(np.log(sweep.sizes), 0.1),
@@ -117,9 +117,7 @@ def seed_scene(reading: TopicReading, reruns: list[Rerun]) -> Scene:
             tickformat=".0%",
             tickvals=[0, 0.2, 0.4, 0.6, 0.8, 1],
         ),
-        yaxis=figures.axis(
-            "", (len(y) - 0.4, -0.6), tickvals=y.tolist(), ticktext=names, tickfont={"size": 14}
-        ),
+        yaxis=figures.axis("", (len(y) - 0.4, -0.6), **figures.ticks(names), tickfont={"size": 14}),
         annotations=[figures.caption("recurs →", RECURS_FROM / 1.13, 1, theme.MUTED)],
     )
     scene = Scene(layout, "How well each topic comes back under other seeds")

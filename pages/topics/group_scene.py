@@ -75,7 +75,7 @@ def _over_time(reading: TopicReading, shares: GroupShares, name_html: str) -> Sc
     x, topic, colour = period_places(shares.names), reading.chosen, reading.colours[reading.chosen]
     x = (x - x[0]) / (np.ptp(x) or 1)
     named = first_that_fit(np.column_stack([800 * x, 0 * x]), np.tile([92, 1], (len(x), 1)))
-    ticks = {"tickvals": x[named].tolist(), "ticktext": [for_plot(shares.names[g]) for g in named]}
+    ticks = figures.ticks([for_plot(shares.names[g]) for g in named], x[named])
     layout = figures.figure(
         margin={"l": 56, "r": 30, "t": 8, "b": 44},
         xaxis=figures.axis(
@@ -110,18 +110,14 @@ def _by_group(reading: TopicReading, shares: GroupShares, name_html: str) -> Sce
     topic, colour = reading.chosen, reading.colours[reading.chosen]
     drawn = np.argsort(-shares.sizes, kind="stable")[:MAX_DRAWN]
     drawn = drawn[np.argsort(-shares.means[drawn, topic], kind="stable")]
-    y, (means, low, high) = (
-        np.arange(len(drawn)),
-        (side[drawn, topic] for side in (shares.means, shares.low, shares.high)),
-    )
+    y = np.arange(len(drawn))
+    means, low, high = (side[drawn, topic] for side in (shares.means, shares.low, shares.high))
     names = [f"{for_plot(shortened(shares.names[g], 22))} (n = {shares.sizes[g]:,})" for g in drawn]
     cut = f": the {len(drawn)} largest of {len(shares.names):,}" * (len(drawn) < len(shares.names))
     layout = figures.figure(
         margin={"l": 250, "r": 12, "t": 24, "b": 44},
         xaxis=_share_axis(high.max()),
-        yaxis=figures.axis(
-            "", (len(y) - 0.4, -0.6), tickvals=y.tolist(), ticktext=names, tickfont={"size": 14}
-        ),
+        yaxis=figures.axis("", (len(y) - 0.4, -0.6), **figures.ticks(names), tickfont={"size": 14}),
         annotations=[figures.caption(f"<b>{name_html}</b>{cut}", 0, 1)],
     )
     scene = Scene(layout, "The chosen topic's share in each group")

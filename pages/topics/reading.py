@@ -76,7 +76,7 @@ class TopicReading:
         return {topic + 1: self.title(topic) for topic in range(self.n_topics)}
 
     def marked(self, html: str, topic: int) -> str:
-        return f'<mark style="--c:{self.colours[topic]}" title="Topic {topic + 1}">{html}</mark>'
+        return markup.mark(html, self.colours[topic], f"Topic {topic + 1}")
 
     def coloured_text(self, text: str, spans: Sequence[tuple[int, int]], topics: Array) -> str:
         """Words of other topics than the chosen one carry its number too."""

@@ -132,10 +132,6 @@ def _frame(
     }
 
 
-def _mark(html: str, topic: int, colours: Sequence[str]) -> str:
-    return f'<mark style="--c:{colours[topic]}">{html}</mark>'
-
-
 def _text(
     model: LDA, steps: Sequence[GibbsStep], at: int, is_back: bool, colours: Sequence[str]
 ) -> str:
@@ -147,16 +143,16 @@ def _text(
         html = (
             f"{word}<sub>?</sub>"
             if place == at and not is_back
-            else _mark(f"{word}<sub>{topic + 1}</sub>", topic, colours)
+            else markup.mark(f"{word}<sub>{topic + 1}</sub>", colours[topic])
         )
         parts += [" │ "] * (place > 0 and step.document != steps[place - 1].document)
         parts.append(markup.choice(html, place == at, step=4 * place + 2))
-    return f'<p class="prose">{"".join(parts)}</p>'
+    return markup.prose("".join(parts))
 
 
 def _panel(model: LDA, step: GibbsStep, phase: int, colours: Sequence[str]) -> str:
     word, old, new = for_html(model.vocabulary_[step.word]), step.old, step.new
-    named = [_mark(f"topic {k + 1}", k, colours) for k in (old, new)]
+    named = [markup.mark(f"topic {k + 1}", colours[k]) for k in (old, new)]
     n_dk = symbol("n<sub>dk</sub>", "The other words of this document that have topic k.")
     n_wk = symbol(
         "n<sub>wk</sub>", "The other occurrences of this word, anywhere, that have topic k."
@@ -172,7 +168,7 @@ def _panel(model: LDA, step: GibbsStep, phase: int, colours: Sequence[str]) -> s
     )
     k = new if phase > 1 else int(step.probabilities.argmax())
     weight = step.document_factor[k] * step.word_factor[k]
-    worked = markup.text(f"For {_mark(f'topic {k + 1}', k, colours)}:") + markup.formula(
+    worked = markup.text(f"For {markup.mark(f'topic {k + 1}', colours[k])}:") + markup.formula(
         f"weight = {number(step.document_factor[k])} × {number(step.word_factor[k])} = {number(weight)}",
         f"chance = {markup.fraction(number(weight), number(step.total))} = "
         f"<b>{markup.percent(step.probabilities[k])}</b>",

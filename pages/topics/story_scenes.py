@@ -48,12 +48,9 @@ def story_scene(planted: Planted, settings: StorySettings) -> Scene:
     )
     mixes = [planted.doc_topic[draw.document] * (draw.document >= 0) for draw in draws]
     mix = figures.bars(
-        theme.MUTED, y=rows + 0.62, base=left, width=0.4, orientation="h", hoverinfo="skip"
+        theme.CATEGORIES[:k], y=rows + 0.62, base=left, width=0.4, orientation="h", hoverinfo="skip"
     )
-    scene.add(
-        mix | {"marker": {"color": theme.CATEGORIES[:k]}},
-        x=[MIX_WIDTH * size * each for each in mixes],
-    )
+    scene.add(mix, x=[MIX_WIDTH * size * each for each in mixes])
     scene.add(
         figures.words(
             theme.INK, 14, x=np.full(k, left), y=rows + 0.25, textposition="middle right"
@@ -73,18 +70,8 @@ def story_scene(planted: Planted, settings: StorySettings) -> Scene:
         span = {"φ": (-0.55, size - 0.45), "w": (word - 0.5, word + 0.5)}.get(
             draw.variable, (left - 0.1, -0.75)
         )
-        top, bottom = (0.02, k) if draw.variable == "θ" else (draw.topic + 0.04, draw.topic + 1)
-        rings.append(
-            np.array(
-                [
-                    (span[0], top),
-                    (span[1], top),
-                    (span[1], bottom),
-                    (span[0], bottom),
-                    (span[0], top),
-                ]
-            )
-        )
+        down = (0.02, k) if draw.variable == "θ" else (draw.topic + 0.04, draw.topic + 1)
+        rings.append(figures.rectangle(span, down))
     scene.add_moving(figures.line(theme.INK, 2.5), rings)
     for draw in draws:
         scene.panel.append(_plate(draw.variable, k, settings) + _explain(planted, draw, settings))
@@ -157,10 +144,7 @@ def recovery_scene(recovery: Recovery) -> Scene:
 def _rows(planted: Planted, height: int, description: str, room: float) -> Scene:
     """A row for each topic and a column for each word, with `room` for more on the left."""
     k, size = planted.topic_word.shape
-    ticks = {
-        "tickvals": list(range(size)),
-        "ticktext": [for_plot(shortened(w, 9)) for w in planted.vocabulary],
-    }
+    ticks = figures.ticks([for_plot(shortened(word, 9)) for word in planted.vocabulary])
     layout = figures.figure(
         height,
         margin={"l": 4, "r": 4, "t": 24, "b": 28 if size <= 16 else 56},
@@ -184,13 +168,11 @@ def _rows(planted: Planted, height: int, description: str, room: float) -> Scene
 
 def _bars(topic_word: Array, tallest: float) -> Trace:
     topics, words = np.indices(topic_word.shape).reshape(2, -1)
-    bars = figures.bars(
-        theme.MUTED, x=words, y=-0.86 * topic_word.ravel() / tallest, base=topics + 0.96, width=0.75
+    colours = [theme.category(topic) for topic in topics]
+    heights = -0.86 * topic_word.ravel() / tallest
+    return figures.bars(
+        colours, x=words, y=heights, base=topics + 0.96, width=0.75, hoverinfo="skip"
     )
-    return bars | {
-        "marker": {"color": [theme.category(topic) for topic in topics]},
-        "hoverinfo": "skip",
-    }
 
 
 def _topic(topic: int) -> str:
@@ -283,9 +265,7 @@ def _written(planted: Planted, draw: Draw, shown: int) -> str:
                 planted.vocabulary[planted.words[document, position]],
             )
             text = "?" if unwritten else for_html(shortened(word, 9))
-            words.append(
-                f'<mark style="--c:{theme.category(topic)}">{text}<sub>{topic + 1}</sub></mark>'
-            )
+            words.append(markup.mark(f"{text}<sub>{topic + 1}</sub>", theme.category(topic)))
         more = " …" * (len(words) == shown < planted.words.shape[1])
         lines.append(f"<b>Document {document + 1}</b>\u2003{' '.join(words)}{more}")
-    return f'<p class="prose">{"<br>".join(lines)}</p>'
+    return markup.prose("<br>".join(lines))

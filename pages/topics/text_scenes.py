@@ -139,15 +139,14 @@ def word_scene(reading: TopicReading, corpus: Corpus, typed: str) -> Scene:
         yaxis=figures.axis(
             "",
             (max(len(y), 6) - 0.4, -0.6),
-            tickvals=y.tolist(),
-            ticktext=names,
+            **figures.ticks(names),
             tickfont={"size": 15},
             showgrid=False,
         ),
     )
     scene = Scene(layout, "A word's spread over the topics")
-    bars = figures.bars(theme.MUTED, x=counts[order], y=y, orientation="h")
-    scene.add(bars | {"marker": {"color": [reading.colours[topic] for topic in order]}})
+    colours = [reading.colours[topic] for topic in order]
+    scene.add(figures.bars(colours, x=counts[order], y=y, orientation="h"))
     shares = [f"\u00a0{share:.0%}" for share in counts[order] / counts.sum()]
     scene.add(
         figures.words(theme.INK, 15, x=counts[order], y=y, text=shares, textposition="middle right")
@@ -188,12 +187,7 @@ def _text_stage(heading_html: str, reading: TopicReading, mix: Array, text_html:
     listed = " ".join(
         f"{reading.button(k)}{percent(mix[k], 0)}" for k in order[:TOPICS_LISTED] if mix[k] > 0.03
     )
-    html = (
-        f'{heading_html}<div class="mix">{parts}</div>{markup.text(listed)}<p '
-        f'class="prose">{text_html}</p>'
-    )
-    scene = Scene.of_html(
-        f'<div class="scrolling">{html}</div>', "A text with its words coloured by topic"
-    )
+    html = f'{heading_html}<div class="mix">{parts}</div>{markup.text(listed)}{markup.prose(text_html)}'
+    scene = Scene.of_html(markup.scrolling(html), "A text with its words coloured by topic")
     scene.below = [reading.legend]
     return scene

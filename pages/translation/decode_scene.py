@@ -73,18 +73,9 @@ def _add_encoder(scene: Scene, decoding: Decoding, read: Array) -> None:
     scene.reveal(figures.words(theme.INK, 14, x=x, y=np.full(len(x), 36), text=names), read)
     states = decoding.states[:, :UNITS_SHOWN]
     t, unit = np.indices(states.shape).reshape(2, -1)
-    cells = figures.bars(
-        theme.BLUE,
-        x=t,
-        y=np.full(len(t), UNIT_HEIGHT),
-        base=50 + UNIT_HEIGHT * unit,
-        width=0.55,
-        hoverinfo="skip",
-    )
-    cells["marker"] = {
-        "color": [theme.BLUE if value > 0 else theme.HOT for value in states.ravel()],
-        "opacity": 0.8 * np.abs(states.ravel()) / (np.abs(states).max() or 1),
-    }
+    colours = [theme.BLUE if value > 0 else theme.HOT for value in states.ravel()]
+    opacity = 0.8 * np.abs(states.ravel()) / (np.abs(states).max() or 1)
+    cells = figures.tiles(colours, opacity, t, 50 + UNIT_HEIGHT * (unit + 0.5), (0.55, UNIT_HEIGHT))
     scene.reveal(cells, states.shape[1] * read)
 
 
@@ -139,12 +130,8 @@ def _add_alignment(scene: Scene, decoding: Decoding, grown: Array) -> None:
     written = [*decoding.translation, MARKS[END]][: len(weights)]
 
     def named(tokens: list[str]) -> dict[str, object]:
-        return {
-            "tickvals": list(range(len(tokens))),
-            "ticktext": [for_plot(shortened(t, 9)) for t in tokens],
-            "showgrid": False,
-            "tickfont": {"size": 13},
-        }
+        ticks = figures.ticks([for_plot(shortened(token, 9)) for token in tokens])
+        return ticks | {"showgrid": False, "tickfont": {"size": 13}}
 
     x_axis = figures.axis(
         "", (-0.5, weights.shape[1] - 0.5), (0.785, 1), **named(decoding.read), tickangle=-60
@@ -159,16 +146,8 @@ def _add_alignment(scene: Scene, decoding: Decoding, grown: Array) -> None:
         figures.caption("<b>Attention</b> of the winner", 0.785, 0.955)
     )
     y, x = np.indices(weights.shape).reshape(2, -1)
-    cells = figures.bars(
-        theme.VIOLET,
-        x=x,
-        y=np.full(len(x), 0.94),
-        base=y - 0.47,
-        width=0.94,
-        hoverinfo="skip",
-        **figures.on(2),
-    )
-    cells["marker"]["opacity"] = 0.04 + 0.96 * weights.ravel()
+    opacity = 0.04 + 0.96 * weights.ravel()
+    cells = figures.tiles(theme.VIOLET, opacity, x, y, (0.94, 0.94), **figures.on(2))
     scene.reveal(cells, weights.shape[1] * np.minimum(grown, len(weights)))
 
 

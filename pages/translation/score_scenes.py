@@ -35,7 +35,7 @@ def switch_scene(base: Judged, flipped: dict[str, Judged], settings: SwitchSetti
     scene, rows = Scene(layout, "Quality against source length, with each switch on and off"), []
     for place, (switch, title) in enumerate(SWITCHES.items()):
         left, bottom = 0.35 * (place % 3), 0.57 * (place < 3)
-        ticks = {"tickvals": list(range(len(bands))), "ticktext": bands}
+        ticks = figures.ticks(bands)
         x_axis = figures.axis(
             "Source tokens" * (not bottom), (-0.3, len(bands) - 0.7), (left, left + 0.3), **ticks
         )
@@ -98,17 +98,18 @@ def quality_scene(pairs: Pairs, judged: Judged, settings: QualitySettings) -> Sc
         PAIRS_A_PAGE,
     )
     lines = "".join(
-        f'<div class="pair"><b>{for_html(joined(pairs.held_out[s]))}</b><br>'
-        + markup.coloured(
-            f"{'✓' if right[s] else '✗'} {for_html(joined(judged.translations[s]))}",
-            theme.BLUE if right[s] else theme.HOT,
+        markup.entry(
+            f"<b>{for_html(joined(pairs.held_out[s]))}</b><br>"
+            + markup.coloured(
+                f"{'✓' if right[s] else '✗'} {for_html(joined(judged.translations[s]))}",
+                theme.BLUE if right[s] else theme.HOT,
+            )
+            + f"<br>Wanted: {for_html(joined(pairs.references[s][0]))}" * (not right[s])
         )
-        + f"<br>Wanted: {for_html(joined(pairs.references[s][0]))}" * (not right[s])
-        + "</div>"
         for s in shown
     )
     scene = Scene.of_html(
-        f'<div class="scrolling">{pager}{lines or markup.text("None is wrong.")}</div>',
+        markup.scrolling(pager + (lines or markup.text("None is wrong."))),
         "Held-out sentences and their translations",
     )
     scores = judged.scores

@@ -6,7 +6,8 @@ import streamlit as st
 
 from pages.vectors import count_runs, dictionary, runs
 from pages.vectors.asking import known_word
-from pages.vectors.count_scenes import count_scene, wordnet_scene
+from pages.vectors.count_scenes import count_scene
+from pages.vectors.wordnet_scene import wordnet_scene
 from ui.view import View
 
 view = View(

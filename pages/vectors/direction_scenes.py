@@ -33,9 +33,9 @@ def _add_words(
     scene: Scene, words: Sequence[str], places: Array, colours: Sequence[str], size: int
 ) -> None:
     trace = figures.words(
-        theme.INK, size, x=places[:, 0], y=places[:, 1], text=[for_plot(w) for w in words]
+        list(colours), size, x=places[:, 0], y=places[:, 1], text=[for_plot(w) for w in words]
     )
-    trace["textfont"] |= {"color": list(colours), "weight": 700 if size > 15 else 400}
+    trace["textfont"]["weight"] = 700 if size > 15 else 400
     scene.add(trace)
 
 
@@ -167,16 +167,14 @@ def comparison_scene(
         ]
         outward = "right" if side else "left"
         trace = figures.words(
-            theme.INK,
+            [theme.BLUE if other in shared else theme.MUTED for other in found],
             19,
             x=[side] * len(found),
             y=np.arange(len(found)),
             text=text,
             textposition=f"middle {outward}",
         )
-        trace["textfont"]["color"] = [
-            theme.BLUE if other in shared else theme.MUTED for other in found
-        ]
+
         scene.add(trace | {"customdata": list(found), "meta": {"sets": "word", "reach": 110}})
         heading = {"xref": "x", "xanchor": "left" if side else "right", "font": {"size": 18}}
         figure["layout"]["annotations"].append(

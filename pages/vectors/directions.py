@@ -1,6 +1,5 @@
 """Analogies, an axis between two words, and two models side by side."""
 
-from engine import InputError
 from pages.vectors import direction_scenes as scenes
 from pages.vectors.asking import known_word
 from pages.vectors.direction_runs import MODELS, DirectionSettings, model_run, scored
@@ -43,7 +42,7 @@ if len(trained) == len(names):
         known_word(view, model, typed[field], word)
         for field, word in zip(fields, usual, strict=True)
     ]
-    try:
+    with view.explaining():
         if comparing:
             testing = settings.test in tests.keys() - {""} and all(
                 each.finished for each in trained
@@ -56,8 +55,7 @@ if len(trained) == len(names):
             scene = (scenes.analogy_scene if settings.mode == "analogy" else scenes.axis_scene)(
                 trained[0], *words
             )
-    except InputError as error:
-        view.say(str(error), "error")
+
 widths = {
     "mode": 3.4,
     **dict.fromkeys(fields, 1.8),

@@ -68,12 +68,16 @@ def document_scene(
 
     heading = "Your text" if typed else corpus.describe(document)
     listed = [
-        f'<div class="pair"><p><b>{fixed(cosines[row])}</b> · {for_html(corpus.describe(row))}<br>'
-        f"{for_html(shortened(corpus.texts[row], 80))}</p></div>"
+        markup.entry(
+            markup.text(
+                f"<b>{fixed(cosines[row])}</b> · {for_html(corpus.describe(row))}<br>"
+                f"{for_html(shortened(corpus.texts[row], 80))}"
+            )
+        )
         for row in nearest
     ]
     scene.panel = [
-        markup.text(f"{markup.coloured(for_html(heading), theme.HOT)}")
+        markup.text(markup.coloured(for_html(heading), theme.HOT))
         + markup.note(for_html(shortened(typed or corpus.texts[document], 130)))
         + _diagram(model, [word for word in words if word in model])
         + (
@@ -124,14 +128,14 @@ def _add_accuracies(scene: Scene, accuracies: dict[str, float], current: str) ->
         figures.bare_axis((4.4, -0.9), (0, 0.43)),
     )
     bars = figures.bars(
-        theme.FAINT,
+        [theme.INK if name == current else theme.FAINT for name in accuracies],
         x=np.array(list(accuracies.values())),
         y=places,
         orientation="h",
         width=0.3,
         **axes,
     )
-    bars["marker"]["color"] = [theme.INK if name == current else theme.FAINT for name in accuracies]
+
     scene.add(bars)
     text = [f"{name}: <b>{value:.0%}</b>" for name, value in accuracies.items()]
     scene.add(

@@ -25,21 +25,7 @@ def update_scene(words: list[str], model: Word2Vec, pair: int) -> Scene:
         [p for p in range(len(words)) if 0 < abs(p - update.position) <= model.window]
         for update in model.trace_
     ]
-    turn = np.linspace(0, np.pi, 16)
-    arcs = [
-        np.vstack(
-            [
-                np.column_stack(
-                    [
-                        np.append(u.position + (p - u.position) * (1 + np.cos(turn)) / 2, np.nan),
-                        np.append(0.4 + np.sin(turn) * (0.2 + 0.18 * abs(p - u.position)), np.nan),
-                    ]
-                )
-                for p in near
-            ]
-        )
-        for u, near in zip(model.trace_, places, strict=True)
-    ]
+    arcs = [_arcs(update.position, near) for update, near in zip(model.trace_, places, strict=True)]
     scene.add_moving(figures.line(CONTEXT, 2), arcs)
     colours = [
         [
@@ -72,6 +58,15 @@ def update_scene(words: list[str], model: Word2Vec, pair: int) -> Scene:
     return scene
 
 
+def _arcs(centre: int, others: list[int]) -> Array:
+    """Rows (x, y) of an arc from each of the other places to the centre, with gaps between."""
+    turn = np.append(np.linspace(0, np.pi, 16), np.nan)
+    spans = np.array(others)[:, None] - centre
+    x = centre + spans * (1 + np.cos(turn)) / 2
+    y = 0.4 + np.sin(turn) * (0.2 + 0.18 * np.abs(spans))
+    return np.column_stack([x.ravel(), y.ravel()])
+
+
 def _inputs(model: Word2Vec, update: Update, opened: int) -> Array:
     """The words that make up h."""
     return update.context if model.architecture == "cbow" else update.context[opened : opened + 1]
@@ -82,7 +77,8 @@ def _numbers(model: Word2Vec, update: Update, opened: int) -> str:
     changes = [after - before for before, after in zip(update.before, update.after, strict=True)]
     inputs, n_words = _inputs(model, update, opened), len(model.vocabulary_)
     x, centre = np.bincount(inputs, minlength=n_words) / len(inputs), update.targets[0]
-    noise = np.bincount(noise_table(model.counts_)) / len(noise_table(model.counts_))
+    table = noise_table(model.counts_)
+    noise = np.bincount(table) / len(table)
     rows = []
     for word, name in enumerate(model.vocabulary_):
         draws = np.flatnonzero(update.targets == word)
