@@ -58,7 +58,9 @@ def ball_scene(rolling: Rolling) -> Scene:
         ("Annealing", rolling.annealed, BALLS),
     ]
     for panel, (name, walk, colour) in enumerate(contenders, start=1):
-        left, axes, x = 0.51 * (panel - 1), figures.on(panel), walk.positions[:, 0]
+        left = 0.51 * (panel - 1)
+        axes = figures.on(panel)
+        x = walk.positions[:, 0]
         _add_landscape(scene, panel, (left, left + 0.49), (0.37, 1))
         figure["layout"]["annotations"].append(figures.heading(name, left + 0.245, colour))
         trail = {"color": colour, "size": 6}
@@ -86,7 +88,8 @@ def ball_scene(rolling: Rolling) -> Scene:
             )
         scene.reveal(figures.line(colour, 2, x=steps, y=height(x), **figures.on(3)), steps + 1)
 
-    walk, costs = rolling.annealed, [height(each.positions[:, 0]) for _, each, _ in contenders]
+    walk = rolling.annealed
+    costs = [height(each.positions[:, 0]) for _, each, _ in contenders]
     for step in steps:
         rows = [
             [name, markup.coloured(fixed(cost[step]), colour)]
@@ -112,7 +115,8 @@ def crowd_scene(rolling: Rolling) -> Scene:
     n_steps, n_balls = positions.shape
     shares = np.array([np.histogram(row, N_BINS, (0, WIDTH))[0] for row in positions]) / n_balls
     ideal = np.array([boltzmann(temperature, N_BINS) for temperature in heat])
-    gaps, steps = np.abs(shares - ideal).sum(axis=1) / 2, np.arange(1, n_steps + 1)
+    gaps = np.abs(shares - ideal).sum(axis=1) / 2
+    steps = np.arange(1, n_steps + 1)
 
     figure = figures.figure(margin={"l": 56, "r": 8, "t": 8, "b": 38}, annotations=[])
     scene = Scene(figure, "Balls on a curve, and their histogram", painted=True, step_ms=90)
@@ -169,10 +173,8 @@ def _crowd_panel(temperature: float, positions: Array, gap: float) -> str:
         )
     ]
     p = symbol("p(x)", "The Boltzmann distribution: the share of balls at x, given unlimited time.")
-    t, heat = (
-        symbol("T", "The temperature.", theme.HOT),
-        markup.coloured(number(temperature), theme.HOT),
-    )
+    t = symbol("T", "The temperature.", theme.HOT)
+    heat = markup.coloured(number(temperature), theme.HOT)
     meaning = "Half the summed differences between the bars and the curve: the share of balls out of place."
     return (
         markup.formula(f"{p} ∝ exp(−cost(x) / {t})", f"{t} = {heat}")

@@ -24,7 +24,8 @@ def curve_scene(runs: Runs) -> Scene:
         0.01,
     )
     accuracies = [outcome.history.curve("validation accuracy") for outcome in outcomes]
-    low, high = min(own[-1] for own in accuracies), max(own.max() for own in accuracies)
+    low = min(own[-1] for own in accuracies)
+    high = max(own.max() for own in accuracies)
     span = (0, max(outcome.epochs for outcome in outcomes) * 1.03)
     layout = figures.two_panels(
         ("<b>Loss</b>: validation, and training (dotted)", "<b>Accuracy</b> on validation"),
@@ -36,7 +37,9 @@ def curve_scene(runs: Runs) -> Scene:
     )
     scene, rows = Scene(layout, "Training and validation curves"), []
     for place, (name, (_, outcome)) in enumerate(runs.items()):
-        history, colour, x = outcome.history, theme.category(place), _epochs(outcome)
+        history = outcome.history
+        colour = theme.category(place)
+        x = _epochs(outcome)
         scene.add(figures.line(colour, 1.8, "dot", x=x, y=history.curve("training")))
         for panel, values in enumerate((losses[place], accuracies[place]), 1):
             scene.add(figures.line(colour, 3, x=x, y=values, **figures.on(panel)))
@@ -99,11 +102,9 @@ def saturation_scene(runs: Runs) -> Scene:
         ),
         (figures.axis("z", limits), figures.axis("", (-1.1, 1.6))),
     )
-    scene, rows, z = (
-        Scene(layout, "Each activation, and how much of a layer is saturated"),
-        [],
-        np.linspace(-8, 8, 321),
-    )
+    scene = Scene(layout, "Each activation, and how much of a layer is saturated")
+    rows = []
+    z = np.linspace(-8, 8, 321)
     drawn, middles = set(), (SUM_EDGES[1:] + SUM_EDGES[:-1]) / 2
     shared = len({settings.activation for settings, _ in runs.values()}) == 1
     for place, (name, (settings, outcome)) in enumerate(runs.items()):
@@ -230,9 +231,8 @@ def _table(rows: list[list[str]], head: list[str]) -> str:
 
 def _endings(runs: Runs) -> str:
     searching = any(settings.optimiser in ("l-bfgs", "cg") for settings, _ in runs.values())
-    return markup.note(
-        "SciPy's methods take no learning rate, halving or dropout."
-    ) * searching + "".join(
+    ignored = markup.note("SciPy's methods take no learning rate, halving or dropout.")
+    return ignored * searching + "".join(
         markup.note(f"{_name(place, name)}: {outcome.history.ending}")
         for place, (name, (_, outcome)) in enumerate(runs.items())
         if outcome.history.ending

@@ -57,10 +57,8 @@ def check_scene(settings: CheckSettings) -> Scene:
         ),
         figures.caption("<b>The chosen one</b>, for each ε", 0.65, 1),
     ]
-    scene, y = (
-        Scene(layout, "The error of backpropagation against finite differences"),
-        _height(errors),
-    )
+    scene = Scene(layout, "The error of backpropagation against finite differences")
+    y = _height(errors)
     scene.add(
         figures.line(theme.HOT, 1.5, "dash", x=[0, len(groups)], y=[np.log10(WRONG_FROM)] * 2)
     )
@@ -135,10 +133,8 @@ def _arithmetic(scorer: WindowScorer, check: Checked) -> str:
     place = [str(index + 1) for index in check.place]
     if check.variable is scorer.vectors:
         place[0] = f"“{for_html(scorer.vocabulary[check.place[0]])}”"
-    theta, epsilon = (
-        symbol("θ", "This one parameter. All the others stay as they are."),
-        symbol("ε", "A small nudge."),
-    )
+    theta = symbol("θ", "This one parameter. All the others stay as they are.")
+    epsilon = symbol("ε", "A small nudge.")
     error = symbol(
         "Relative error", "The difference, over the larger of the two or 1e−6 if that is larger."
     )

@@ -52,7 +52,9 @@ def numbers_of(scorer: WindowScorer) -> dict[str, Array]:
 def hand_scene(scorer: WindowScorer) -> Scene:
     numbers = numbers_of(scorer)
     scene = Scene.of_html("", "The numbers of the window scorer, forwards and backwards")
-    scene.tables, scene.step_ms, shown = [], 1800, {name: name for name in "WbU"}
+    scene.tables = []
+    scene.step_ms = 1800
+    shown = {name: name for name in "WbU"}
     for phase in PHASES:
         now = shown | {phase.shows.lstrip("∇"): phase.shows}
         scene.tables.append(_table(scorer, numbers, now, phase))
@@ -71,10 +73,8 @@ def _table(
             return matrices.blank(count)
         whole, filled = numbers[shown[block]], shown[block] == phase.shows
         kind = "used" if filled else "" if block in phase.uses else "idle"
-        scale, decimals = (
-            float(np.abs(whole).max()),
-            3 if shown[block] == "∇W" and np.abs(whole).max() < 0.1 else 2,
-        )
+        scale = float(np.abs(whole).max())
+        decimals = 3 if shown[block] == "∇W" and np.abs(whole).max() < 0.1 else 2
         row = "".join(
             matrices.cell(value, scale, decimals, kind) for value in np.atleast_1d(whole[index])
         )
@@ -91,7 +91,9 @@ def _table(
         )
         return f'<td class="head" colspan="{span}" style="color:{colour}">{name}{mark}</td>'
 
-    size, gap, c = len(numbers["x"][0]), matrices.GAP, "<sub>c</sub>"
+    size = len(numbers["x"][0])
+    gap = matrices.GAP
+    c = "<sub>c</sub>"
     rows = []
     for row, window in enumerate(scorer.windows):
         words = "".join(
@@ -139,10 +141,10 @@ def _table(
 def _panel(scorer: WindowScorer, n: dict[str, Array], shows: str) -> str:
     unit = int(np.abs(n["∇z"][0]).argmax())
     i, (s, s_c), cleared = f"<sub>{unit + 1}</sub>", n["s"], not n["J"] > 0
-    delta, c = (
-        symbol("δ", "∂J/∂z: how much the loss changes with each hidden unit's sum.", theme.VIOLET),
-        "<sub>c</sub>",
+    delta = symbol(
+        "δ", "∂J/∂z: how much the loss changes with each hidden unit's sum.", theme.VIOLET
     )
+    c = "<sub>c</sub>"
     f = scorer.a.operation.symbol
 
     def term(value: float, decimals: int = 2) -> str:

@@ -25,10 +25,8 @@ def surface_scene(surface: Surface, family: str) -> Scene:
         xaxis=figures.axis("w: the weight of the word's length", SLOPES[[0, -1]], showgrid=False),
         yaxis=figures.axis("b: the bias", BIASES[[0, -1]], showgrid=False),
     )
-    scene, least = (
-        Scene(layout, "Optimisers descend a loss surface", step_ms=200),
-        surface.losses.min(),
-    )
+    scene = Scene(layout, "Optimisers descend a loss surface", step_ms=200)
+    least = surface.losses.min()
     heights = np.log(surface.losses - least + 0.01).round(2)
     contours = {
         "type": "contour",

@@ -36,10 +36,8 @@ with view.explaining():
             words = (typed_words(sentence, trained.language) if own else []) or list(
                 trained.example
             )
-            scene, epochs = (
-                scenes.tag_scene(trained.outcome, trained.model, trained.score, words),
-                trained.outcome.epochs,
-            )
+            scene = scenes.tag_scene(trained.outcome, trained.model, trained.score, words)
+            epochs = trained.outcome.epochs
             sentence = sentence or " ".join(words)
     elif settings.look == "vectors":
         if retraining := view.result(runs.retraining(source, texts, settings)):

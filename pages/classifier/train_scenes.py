@@ -32,10 +32,8 @@ def tag_scene(
     layout["layout"]["annotations"] = [
         figures.caption("<b>Loss</b>: validation, and training (dotted)", 0.62, 1)
     ]
-    scene, epochs = (
-        Scene(layout, "The classifier's scores for one window", step_ms=1000),
-        np.array(history.measured) / outcome.steps_per_epoch,
-    )
+    scene = Scene(layout, "The classifier's scores for one window", step_ms=1000)
+    epochs = np.array(history.measured) / outcome.steps_per_epoch
     for name, dash in (("training", "dot"), ("validation", "solid")):
         scene.add(figures.line(theme.INK, 2.5, dash, x=epochs, y=history.curve(name)))
     if model is None or score is None:
@@ -49,11 +47,10 @@ def tag_scene(
 
     scores = model.values(model.network_.scores[0], Sentences.of([words]))
     shown = {"softmax": softmax(scores, axis=1), "logistic": expit(scores)}.get(model.loss, scores)
-    ranked, tags = (
-        np.argsort(-scores, axis=1, kind="stable")[:, :N_TAGS],
-        np.array([*map(for_plot, model.tags_)], object),
-    )
-    values, y = np.take_along_axis(shown, ranked, axis=1), np.arange(ranked.shape[1])
+    ranked = np.argsort(-scores, axis=1, kind="stable")[:, :N_TAGS]
+    tags = np.array([*map(for_plot, model.tags_)], object)
+    values = np.take_along_axis(shown, ranked, axis=1)
+    y = np.arange(ranked.shape[1])
     margin = model.loss == "margin"
     limits = figures.padded([0, *values.ravel()], 0.1) if margin else (0, 1.15)
     x_axis = figures.axis(
@@ -83,7 +80,8 @@ def tag_scene(
         text=[[f"\u00a0{fixed(value)}" for value in row] for row in values],
     )
 
-    predicted, summary = [model.tags_[tag] for tag in ranked[:, 0]], _summary(outcome, model, score)
+    predicted = [model.tags_[tag] for tag in ranked[:, 0]]
+    summary = _summary(outcome, model, score)
     for t, word in enumerate(words):
         inside = range(t - model.window, t + model.window + 1)
         shown_tags = [tag if i <= t else "·" for i, tag in enumerate(predicted)]
@@ -166,10 +164,10 @@ def retraining_scene(found: Retraining) -> Scene:
         ),
         *figures.legend([("━ frozen", theme.INK), ("┅ retrained", theme.HOT)], 1, 0.14),
     ]
-    scene, both = (
-        Scene(layout, "Retraining moves the seen words and leaves the unseen ones", step_ms=1500),
-        np.vstack([found.before, found.after]),
+    scene = Scene(
+        layout, "Retraining moves the seen words and leaves the unseen ones", step_ms=1500
     )
+    both = np.vstack([found.before, found.after])
     before, after = (
         spacing.to_area(points, MAP_AREA, 24, both) for points in (found.before, found.after)
     )
@@ -245,7 +243,9 @@ def retraining_scene(found: Retraining) -> Scene:
 
 def task_scene(scores: dict[str, dict[str, list[float]]]) -> Scene:
     layout = figures.figure(margin={"l": 56, "r": 12, "t": 30, "b": 40}, annotations=[])
-    scene, rows, verdicts = Scene(layout, "Each task alone, and both on one hidden layer"), [], []
+    scene = Scene(layout, "Each task alone, and both on one hidden layer")
+    rows = []
+    verdicts = []
     for panel, (task, found) in enumerate(scores.items(), 1):
         values, left = np.nan_to_num([*found.values()]), 0.55 * (panel - 1)
         x_axis = figures.axis(

@@ -45,7 +45,8 @@ def graph_scene(run: Pass) -> Scene:
     scene = Scene(
         layout, "A computation graph", step_ms=1100, min_width=int(COLUMN * (x.max() + 1.1))
     )
-    steps, unit = _steps(run), 2 * max(reach, 1.3) / (layout["layout"]["height"] - 16)
+    steps = _steps(run)
+    unit = 2 * max(reach, 1.3) / (layout["layout"]["height"] - 16)
 
     def edges(of: list[Node]) -> Array:
         lines = [[*route, (np.nan, np.nan)] for (node, _), route in routes.items() if node in of]
@@ -108,7 +109,8 @@ def graph_scene(run: Pass) -> Scene:
 
 
 def _steps(run: Pass) -> list[Step]:
-    steps, trace = [Step("Built: nothing has run", "built", None, {}, {})], run.trace
+    steps = [Step("Built: nothing has run", "built", None, {}, {})]
+    trace = run.trace
     if trace is None or run.fetch is None:
         return steps
     values = {node: value for node, value in trace.values.items() if not node.operation}

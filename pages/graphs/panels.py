@@ -97,7 +97,8 @@ def _forward(trace: Trace, node: Node, fetch: Node) -> str:
             else f"{symbol}({', '.join(parts)})"
         )
 
-    inputs, value = [trace.values[each] for each in node.inputs], trace.values[node]
+    inputs = [trace.values[each] for each in node.inputs]
+    value = trace.values[node]
     shapes = applied([shape_text(np.shape(each)) for each in inputs])
     stretched = (
         isinstance(node.operation, Elementwise) and len({np.shape(each) for each in inputs}) > 1
@@ -117,7 +118,9 @@ def _forward(trace: Trace, node: Node, fetch: Node) -> str:
 
 
 def _backward(trace: Trace, step: Step, node: Node) -> str:
-    operation, call, arriving = node.operation, trace.calls[node], gradient_of(trace, node)
+    operation = node.operation
+    call = trace.calls[node]
+    arriving = gradient_of(trace, node)
     g = markup.symbol(
         "g", "The gradient that arrives here: how much the result changes with this node.", BACKWARD
     )
@@ -131,10 +134,8 @@ def _backward(trace: Trace, step: Step, node: Node) -> str:
             with np.errstate(all="ignore"):
                 slope = np.asarray(operation.slope(place, call.value, *call.inputs), float)
             summed = "Σ " * (np.shape(flow) != np.shape(arriving))
-            rule, worked = (
-                f"g × ({rule})",
-                f"{summed}{_shown(arriving, BACKWARD)} × {_shown(slope, theme.INK)} = ",
-            )
+            rule = f"g × ({rule})"
+            worked = f"{summed}{_shown(arriving, BACKWARD)} × {_shown(slope, theme.INK)} = "
         total = step.gradients[source]
         parts += [
             markup.text(f"To {'ab'[place]}, <b>{for_html(source.path)}</b>: {rule}"),

@@ -32,8 +32,12 @@ def hello_scene(word: str, updates: list[Spelling]) -> Scene:
 
 
 def _unrolled(word: str, now: Spelling) -> str:
-    letters, n_steps, (wide, tall) = list(dict.fromkeys(word)), len(word) - 1, CELL
-    top, bottom, parts = 205 - tall * len(letters), HIDDEN_TOP + tall * len(now.W), []
+    letters = list(dict.fromkeys(word))
+    n_steps = len(word) - 1
+    wide, tall = CELL
+    top = 205 - tall * len(letters)
+    bottom = HIDDEN_TOP + tall * len(now.W)
+    parts = []
     for text, y in (
         ("P(next)", top + tall * len(letters) / 2),
         ("state h", (HIDDEN_TOP + bottom) / 2),
@@ -77,7 +81,8 @@ def _unrolled(word: str, now: Spelling) -> str:
 
 def _panel(word: str, now: Spelling) -> str:
     letters = list(dict.fromkeys(word))
-    tall, scale = 19, float(max(np.abs(each).max() for each in (now.U, now.W, now.V)))
+    tall = 19
+    scale = float(max(np.abs(each).max() for each in (now.U, now.W, now.V)))
     lower = 44 + tall * len(letters)
     parts = [
         *(drawing.label(letter, 8, 20 + tall * (i + 0.5)) for i, letter in enumerate(letters)),

@@ -10,20 +10,16 @@ view = View(
     "one of its units or gates.",
 )
 source, settings, scene = view.corpus(), view.settings, None
-writer, text, most = (
-    view.result(runs.writer(source, settings)),
-    settings.text,
-    MAX_TOKENS[settings.unit],
-)
+writer = view.result(runs.writer(source, settings))
+text = settings.text
+most = MAX_TOKENS[settings.unit]
 with view.explaining():
     if writer:
         tokens = writer.tokens(text) if text else writer.example[:most]
         if len(tokens) > most:
             view.say(f"These are the first {most} of its {len(tokens):,} {settings.unit}s.")
-        scene, text = (
-            inside_scene(writer, tokens[:most], settings),
-            text or " ".join(writer.written(tokens).split("\n")),
-        )
+        scene = inside_scene(writer, tokens[:most], settings)
+        text = text or " ".join(writer.written(tokens).split("\n"))
 view.controls(
     {"text": 5, "colour": 2.4, "number": 1.6},
     ("layer",) * (settings.layers > 1) + runs.MODEL_CONTROLS,

@@ -41,7 +41,8 @@ def colourings(cell: str) -> dict[str, str]:
 def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings) -> Scene:
     model = writer.model
     reading = model.read(tokens)[min(settings.layer, model.layers) - 1]
-    unit, surprises = min(settings.number, model.hidden_size) - 1, model.surprises([tokens])[:-1]
+    unit = min(settings.number, model.hidden_size) - 1
+    surprises = model.surprises([tokens])[:-1]
     part = settings.colour if settings.colour in colourings(model.cell) else "surprise"
     values = surprises if part == "surprise" else reading.parts[part][:, unit]
     scale = MOST_SURPRISE[model.unit] if part == "surprise" else max(float(np.abs(values).max()), 1)
@@ -140,10 +141,8 @@ def _equations(cell: str, reading: LayerReading, t: int, unit: int) -> list[str]
         result = fixed(float(reading.parts[part][t, unit]))
         return f"{symbol(*PARTS[part])} = {rule}<br>\u2003= {numbers} = <b>{result}</b>"
 
-    wx, uh = (
-        symbol("Wx", "What this token adds, with the bias."),
-        symbol("Uh′", "What the previous state of all units adds."),
-    )
+    wx = symbol("Wx", "What this token adds, with the bias.")
+    uh = symbol("Uh′", "What the previous state of all units adds.")
 
     def gate(part: str, function: str) -> str:
         numbers = (

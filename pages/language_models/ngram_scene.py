@@ -115,8 +115,11 @@ def ngram_scene(model: NGramModel, sentences: list[list[str]], seed: int) -> Sce
 
 
 def _factor(model: NGramModel, words: list[str], t: int, levels: list[Level]) -> str:
-    before, level = (["⟨start⟩", *words[:t]])[max(t + 2 - model.order, 0) :], levels[-1]
-    context, word, size = for_html(" ".join(before)), for_html(words[t]), len(model.vocabulary_)
+    before = (["⟨start⟩", *words[:t]])[max(t + 2 - model.order, 0) :]
+    level = levels[-1]
+    context = for_html(" ".join(before))
+    word = for_html(words[t])
+    size = len(model.vocabulary_)
     count = symbol(f"{level.count:,}", "How often the word follows this context.")
     total = symbol(f"{level.total:,}", "How often the context occurs.")
     if model.smoothing == "none":
@@ -124,14 +127,10 @@ def _factor(model: NGramModel, words: list[str], t: int, levels: list[Level]) ->
         remark = "One count of 0 makes the whole sentence impossible." * (not level.count)
         remark += " This context never occurs, and 0/0 is taken as 0." * (not level.total)
     elif model.smoothing == "add-k":
-        k, v = (
-            symbol(f"{model.k:g}", "k: added to every count."),
-            symbol(f"{size:,}", "The size of the vocabulary."),
-        )
-        rule, remark = (
-            fraction(f"{count} + {k}", f"{total} + {k} × {v}"),
-            "Every word of the vocabulary gets k counts for free.",
-        )
+        k = symbol(f"{model.k:g}", "k: added to every count.")
+        v = symbol(f"{size:,}", "The size of the vocabulary.")
+        rule = fraction(f"{count} + {k}", f"{total} + {k} × {v}")
+        remark = "Every word of the vocabulary gets k counts for free."
     else:
         backoff = (
             "The same rule with one word less of context, counting the "
@@ -141,10 +140,8 @@ def _factor(model: NGramModel, words: list[str], t: int, levels: list[Level]) ->
             number(levels[-2].probability if levels[1:] else 1 / size, 2),
             backoff if levels[1:] else "An equal share for each word.",
         )
-        d, kinds = (
-            symbol(f"{model.discount:g}", "The discount."),
-            symbol(f"{level.kinds:,}", "How many different words follow this context."),
-        )
+        d = symbol(f"{model.discount:g}", "The discount.")
+        kinds = symbol(f"{level.kinds:,}", "How many different words follow this context.")
         rule = (
             fraction(f"max({count} − {d}, 0) + {d} × {kinds} × {shorter}", total)
             if level.total

@@ -12,11 +12,9 @@ view = View(
     "looks back only n − 1 words, and counts.",
 )
 source, settings, scene = view.corpus(), view.settings, None
-counted, first, second = (
-    view.result(runs.counted(source, settings)),
-    settings.first,
-    settings.second,
-)
+counted = view.result(runs.counted(source, settings))
+first = settings.first
+second = settings.second
 with view.explaining():
     if counted:
         words = tokenize(first, counted.language) or counted.example

@@ -47,7 +47,8 @@ def gradient_scene(norms: dict[str, Array], settings: ReachSettings) -> Scene:
         ),
         (0.12, 0.99),
     )
-    scene, rows = Scene(layout, "The gradient against distance back in time"), []
+    scene = Scene(layout, "The gradient against distance back in time")
+    rows = []
     for cell, own in norms.items():
         ratios = own / (own[0] or 1)
         scene.add(
@@ -90,7 +91,8 @@ def memory_scene(histories: dict[str, History], gap: int) -> Scene:
         figures.axis("Right, on new sequences", (0, 1.04), tickformat=".0%"),
         (0.99, 0.7),
     )
-    scene, rows = Scene(layout, "Which cells learn to remember the first symbol"), []
+    scene = Scene(layout, "Which cells learn to remember the first symbol")
+    rows = []
     scene.add(figures.line(theme.FAINT, 2, x=[0, RECALL_STEPS], y=[1 / N_SYMBOLS] * 2))
     scene.add(
         figures.words(
@@ -137,7 +139,8 @@ def clipping_scene(histories: dict[str, History], clip: float) -> Scene:
         ),
         (step_axis, figures.axis("", (-1.5, 4), **figures.LOG_SCALE, dtick=1)),
     )
-    scene, verdicts = Scene(layout, "The same run with and without gradient clipping"), []
+    scene = Scene(layout, "The same run with and without gradient clipping")
+    verdicts = []
     scene.add(figures.line(theme.INK, 1.5, "dash", x=span, y=[clip] * 2, **figures.on(2)))
     colours = dict(zip(histories, (theme.HOT, theme.BLUE), strict=True))
     layout["layout"]["annotations"] += figures.legend(
@@ -182,10 +185,8 @@ def both_ways_scene(case: Settled, scores: dict[str, Evaluation]) -> Scene:
         ("<b>One-way</b>: reads from the left", "<b>Two-way</b>: reads from both ends"), axes, axes
     )
     layout["layout"]["height"] = 340
-    scene, x = (
-        Scene(layout, "Two taggers' beliefs about one word as later words arrive", step_ms=1100),
-        np.arange(len(tags)),
-    )
+    scene = Scene(layout, "Two taggers' beliefs about one word as later words arrive", step_ms=1100)
+    x = np.arange(len(tags))
     for panel, chances in enumerate(case.chances.values(), 1):
         bars = figures.bars(colours, x=x, width=0.6, hoverinfo="skip", **figures.on(panel))
         scene.add(bars, y=chances[:, tags])

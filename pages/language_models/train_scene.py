@@ -58,12 +58,10 @@ def train_scene(
         range(1, len(held_out) + 1),
     )
 
-    completion, j = (
-        _completion(writer, prompt, settings),
-        symbol(
-            "J",
-            f"The mean surprise at a held-out {model.unit}: −log₂ of the probability that it got.",
-        ),
+    completion = _completion(writer, prompt, settings)
+    j = symbol(
+        "J",
+        f"The mean surprise at a held-out {model.unit}: −log₂ of the probability that it got.",
     )
     perplexity = symbol(
         "Perplexity", "It is as unsure as if it chose among this many equally likely tokens."

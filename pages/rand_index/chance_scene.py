@@ -72,10 +72,8 @@ def _panel(counts: PairCounts, shuffles: Array) -> str:
     chance = symbol(
         "E", "The Rand index that shuffling gives on average, by its closed form.", CHANCE
     )
-    n_ri, n_chance = (
-        markup.coloured(fixed(counts.rand_index, 3), OBSERVED),
-        markup.coloured(fixed(expected, 3), CHANCE),
-    )
+    n_ri = markup.coloured(fixed(counts.rand_index, 3), OBSERVED)
+    n_chance = markup.coloured(fixed(expected, 3), CHANCE)
     return (
         markup.table(rows, ["", "RI", "ARI"])
         + markup.formula(

@@ -48,7 +48,8 @@ def other_measures(counts: PairCounts) -> str:
         "H̄", "The mean of the entropy of the classes and that of the clusters, in bits."
     )
     majority = symbol("majority", "The items that are of the commonest class of their cluster.")
-    expected, top = number(counts.expected_tp), counts.tp + (counts.fp + counts.fn) / 2
+    expected = number(counts.expected_tp)
+    top = counts.tp + (counts.fp + counts.fn) / 2
     precision, recall = fixed(counts.precision), fixed(counts.recall)
     # The name, its meaning, the fraction in symbols and in numbers, and the value.
     measures = [

@@ -29,7 +29,8 @@ class Lights:
 
 
 def pair_scene(settings: PairSettings) -> Scene:
-    classes, clusters = np.array(list(settings.classes)), np.array(list(settings.clusters))
+    classes = np.array(list(settings.classes))
+    clusters = np.array(list(settings.clusters))
     counts = pair_counts(classes, clusters)
     order = np.lexsort((classes, clusters))  # the matrix lists items by cluster, then by class
     rows, columns = np.tril_indices(len(order), -1)
@@ -171,7 +172,8 @@ def _panel(
     second_class: Array,
 ) -> str:
     together, alike = kinds < 2, first_class == second_class
-    letters, digits = sorted(set(settings.classes)), sorted(set(settings.clusters))
+    letters = sorted(set(settings.classes))
+    digits = sorted(set(settings.clusters))
     items = list(zip(settings.classes, settings.clusters, strict=True))
     # The size and the pairs of each cell, cluster and class.
     cells = {

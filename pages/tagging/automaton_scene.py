@@ -86,7 +86,8 @@ def _add_automaton(scene: Scene, name: str, lattice: Lattice, middle: float) -> 
 
 
 def _panel(experiment: Experiment, lattices: dict[str, Lattice], t: int, ribs: int) -> str:
-    letter, names = lattices["CRF"].words[t], {n: markup.coloured(n, MODELS[n]) for n in lattices}
+    letter = lattices["CRF"].words[t]
+    names = {n: markup.coloured(n, MODELS[n]) for n in lattices}
     rib, rob = (exponential(lattices["CRF"].path_scores(path)[t]) for path in STATES.values())
     z = markup.symbol("Z", "The sum of e^score over the exits of this state.")
     if t == 0:

@@ -17,7 +17,8 @@ settings, scene = view.settings, None
 if settings.look == "sentence":
     source = view.corpus()
     settings = view.settings
-    disputes, text = view.result(runs.disputes(source)), settings.sentence.strip()
+    disputes = view.result(runs.disputes(source))
+    text = settings.sentence.strip()
     with view.explaining():
         if disputes:
             opening = next(iter(disputes.examples))
@@ -25,10 +26,8 @@ if settings.look == "sentence":
                 typed_words(text, disputes.language),
                 [],
             )
-            text, lattices = (
-                text or opening,
-                {n: m.lattice(words) for n, m in disputes.models.items()},
-            )
+            text = text or opening
+            lattices = {n: m.lattice(words) for n, m in disputes.models.items()}
             paths = ({"True": gold} if gold else {}) | {
                 n: own.best_path for n, own in lattices.items()
             }

@@ -97,15 +97,15 @@ def _result(reading: Reading, t: int, tag: int) -> str:
 
 
 def _forward(reading: Reading, t: int, tag: int) -> str:
-    own, times, lattice = _symbol(reading), reading.times, reading.lattice
+    own = _symbol(reading)
+    times = reading.times
+    lattice = reading.lattice
     move = symbol("move", _MOVE[reading.name])
     emit = symbol("word", _EMIT.get(reading.name, _EMIT["MEMM"]))
     if t == 0:
-        rule, table, top = (
-            f"{own} = {move}<sub>start</sub> {times} {emit}",
-            "",
-            reading.moves(0, tag)[-1],
-        )
+        rule = f"{own} = {move}<sub>start</sub> {times} {emit}"
+        table = ""
+        top = reading.moves(0, tag)[-1]
     else:
         rule = f"{own} = {_combined(reading)}({own}<sub>prev</sub> {times} {move}) {times} {emit}"
         table, top = _term_table(reading, t, tag, ["previous", own, move])
@@ -161,12 +161,13 @@ def _evidence(reading: Reading, t: int, tag: int) -> str:
     """Where the cell's own numbers come from."""
     lattice, model = reading.lattice, reading.model
     before = int(lattice.back_pointers[t, tag]) if t else -1
-    if (
-        reading.quantity == "backward"
-    ):  # β holds nothing of its own word, so this is of its largest term
+    if reading.quantity == "backward":
+        # β holds nothing of its own word, so this is of its largest term.
         if reading.is_first(t):
             return ""
-        before, tag, t = tag, int(np.add(*reading.terms(t, tag)).argmax()), t + 1
+        before = tag
+        tag = int(np.add(*reading.terms(t, tag)).argmax())
+        t += 1
     if isinstance(model, HMM):
         name, word = for_html(lattice.tags[tag]), for_html(lattice.words[t])
         previous = for_html(lattice.tags[before]) if t else "start"

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from engine.tagging.features import FEATURE_GROUPS
 from pages.tagging import judge_runs as runs
 from pages.tagging import judge_scenes as scenes
 from pages.tagging.confusion_scene import confusion_scene
@@ -16,7 +17,10 @@ view = View(
     "The taggers train on four fifths of the corpus, and are tested on the rest. Its tags may be parts "
     "of speech, chunks or entities.",
 )
-source, settings, scene, tagged = view.corpus(), view.settings, None, None
+source = view.corpus()
+settings = view.settings
+scene = None
+tagged = None
 look, model, tags = settings.look, settings.model, [""]
 offered = sources.offered("documents", owner_key())
 mine = [each.id for each in offered if each.uploaded and each.kind == "documents"]
@@ -48,17 +52,7 @@ own_controls = {
     "weights": {"model": 2.6, "tag": 2},
     "documents": {"model": 2.4, "texts": 2.2},
 }.get(look, {"l2": 2.3, "smoothing": 2.3})
-trainers = (
-    "word",
-    "case",
-    "prefixes",
-    "suffixes",
-    "neighbours",
-    "l2",
-    "smoothing",
-    "epochs",
-    "seed",
-)
+trainers = (*FEATURE_GROUPS, "l2", "smoothing", "epochs", "seed")
 view.controls(
     {"look": 5.6, **own_controls},
     tuple(name for name in trainers if name not in own_controls),
@@ -70,7 +64,7 @@ view.show(scene)
 
 view.footer(
     {
-        "Only the word as a feature": dict.fromkeys(trainers[1:5], False),
+        "Only the word as a feature": {group: group == "word" for group in FEATURE_GROUPS},
         "Never look at the word itself": {"word": False, "case": False},
         "Penalise the weights hard": {"l2": 30},
     },

@@ -71,10 +71,8 @@ def accuracy_scene(
             curve = {"x": np.arange(1, len(losses) + 1), "y": np.array(losses), **figures.on(2)}
             scene.add(figures.line(colour, 3, _DASHES[name], mode="lines+markers", **curve))
 
-    scene.panel, scene.below = (
-        [_score_panel(trial, scores, measures)],
-        [_disagreements(trial, page)],
-    )
+    scene.panel = [_score_panel(trial, scores, measures)]
+    scene.below = [_disagreements(trial, page)]
     return scene
 
 
@@ -142,7 +140,8 @@ def _disagreements(trial: Trial, page: int) -> str:
 
 
 def size_scene(trial: Trial, curves: dict[int, dict[str, float]]) -> Scene:
-    sizes, measure = sorted(curves), "Span F1" if trial.scores["HMM"].spans else "Accuracy"
+    sizes = sorted(curves)
+    measure = "Span F1" if trial.scores["HMM"].spans else "Accuracy"
     values = {name: np.nan_to_num([curves[size][name] for size in sizes]) for name in trial.scores}
     ticks = figures.log_ticks(sizes)
     limits = figures.padded([np.log(max(trial.n_training / 64, 1)), *np.log(sizes)])
@@ -184,11 +183,10 @@ def weight_scene(trial: Trial, name: str, tag: str) -> Scene:
         about = "A word's score for a tag is the sum of the weights of the features that fire."
     else:
         assert isinstance(model, HMM)
-        items, axis = model.strongest(tag, 2 * N_WEIGHTS), f"P(word | {for_plot(tag)})"
-        moves, about = (
-            np.exp(model.transitions_),
-            "An HMM has no weights, only counted probabilities.",
-        )
+        items = model.strongest(tag, 2 * N_WEIGHTS)
+        axis = f"P(word | {for_plot(tag)})"
+        moves = np.exp(model.transitions_)
+        about = "An HMM has no weights, only counted probabilities."
     values, y = np.array([value for _, value in items]), np.arange(len(items))
     ticks = figures.ticks([for_plot(shortened(label, 34)) for label, _ in items])
     layout = figures.figure(

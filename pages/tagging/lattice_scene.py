@@ -133,7 +133,8 @@ def _add_lattice(
     focus: Sequence[tuple[int, ...]],
 ) -> None:
     lattice, length = reading.lattice, len(reading.lattice.words)
-    t, tag = _columns(length, reading.quantity).repeat(len(rows)), np.tile(rows, length)
+    t = _columns(length, reading.quantity).repeat(len(rows))
+    tag = np.tile(rows, length)
     filled, traced = np.array([step[:2] for step in steps]).T
     _add_links(scene, reading, t, tag, y, filled)
     path_t, path_y = np.arange(length)[::-1], y[lattice.path][::-1]

@@ -56,7 +56,8 @@ def _no_z(reading: Reading, t: int) -> str:
 def _local_z(reading: Reading, t: int) -> str:
     lattice = reading.lattice
     before = int(lattice.path[t - 1]) if t else -1
-    raw, log_z = lattice.transitions[before] + lattice.emissions[t], np.asarray(lattice.local_log_z)
+    raw = lattice.transitions[before] + lattice.emissions[t]
+    log_z = np.asarray(lattice.local_log_z)
     terms = [
         f"{exponential(raw[tag])}<sub>{for_html(lattice.tags[tag])}</sub>"
         for tag in np.argsort(-raw)[:2]

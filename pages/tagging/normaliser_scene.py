@@ -39,7 +39,8 @@ def normaliser_scene(
     grid.add_words(scene, [*raw.words, "Total"], header - 20)
     x, differing = np.arange(length), np.array(grid.disputed(paths))
     for number, path in enumerate(paths):
-        top, colour = header + BAND * number + 30, theme.BLUE if number == winner else theme.MUTED
+        top = header + BAND * number + 30
+        colour = theme.BLUE if number == winner else theme.MUTED
         y, bold = np.full(length, float(top)), 3.5 if number == winner else 1.5
         scene.add(figures.line(colour, bold, **grid.steps_into(x[1:], y[1:], y[1:])))
         scene.add(figures.line(colour, bold, **grid.boxes(x, y, 40)))

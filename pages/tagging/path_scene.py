@@ -40,10 +40,12 @@ def path_scene(model: str, lattice: Lattice, chosen: list[str], n_rows: int) -> 
             ("Yours", theme.HOT, "dash", chosen),
         )
     ]
-    length, used = len(lattice.words), {lattice.tags.index(t) for path in paths for t in path.tags}
+    length = len(lattice.words)
+    used = {lattice.tags.index(t) for path in paths for t in path.tags}
     rows = grid.likeliest_tags([lattice], n_rows, used)
     height = max(figures.HEIGHT, HEADER + CHART + 24 * len(rows))
-    row_height, y = (height - HEADER - CHART) / len(rows), np.zeros(len(lattice.tags))
+    row_height = (height - HEADER - CHART) / len(rows)
+    y = np.zeros(len(lattice.tags))
     y[rows] = HEADER + (np.arange(len(rows)) + 0.5) * row_height
 
     scene = grid.grid_scene(lattice.words, height, "Three paths through the lattice")
@@ -143,7 +145,8 @@ def _panel(model: str, lattice: Lattice, paths: list[Path], t: int) -> str:
 
 
 def _verdict(lattice: Lattice, path: Path, best: Path) -> str:
-    name, losses = "Your path" if path.name == "Yours" else path.name, best.scores - path.scores
+    name = "Your path" if path.name == "Yours" else path.name
+    losses = best.scores - path.scores
     if path.tags == best.tags:
         return markup.text(f"{name} is the best path.")
     if losses.sum() < 1e-9:

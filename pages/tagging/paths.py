@@ -11,7 +11,10 @@ view = View(
     "takes the best next step and never looks back.",
 )
 source, settings = view.corpus(), view.settings
-taggers, scene, words, path = view.result(runs.taggers(source)), None, [], []
+taggers = view.result(runs.taggers(source))
+scene = None
+words = []
+path = []
 with view.explaining():
     if taggers:
         opening = next(iter(taggers.traps.values()), taggers.example)

@@ -20,7 +20,9 @@ class Reading:
     def __init__(
         self, name: str, model: Tagger, words: Sequence[str], settings: LatticeSettings
     ) -> None:
-        self.name, self.model, self.lattice = name, model, model.lattice(words)
+        self.name = name
+        self.model = model
+        self.lattice = model.lattice(words)
         self.quantity, self.logs = settings.quantity, settings.logs
         table = getattr(self.lattice, self.quantity)
         self.table: Array = log(table) if self.quantity == "marginals" else table

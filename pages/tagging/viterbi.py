@@ -11,7 +11,9 @@ view = View(
     "Following the pointers back from the last word gives the best path.",
 )
 source, settings = view.corpus(), view.settings
-taggers, scene, words = view.result(runs.taggers(source)), None, []
+taggers = view.result(runs.taggers(source))
+scene = None
+words = []
 with view.explaining():
     if taggers:
         words = taggers.words_of(settings.sentence, taggers.example)

@@ -26,10 +26,8 @@ MEASURES = {
 
 def sweep_scene(sweep: Sweep, current: int) -> Scene:
     layout = figures.figure(margin={"l": 44, "r": 8, "t": 30, "b": 44}, annotations=[])
-    scene, trials = (
-        Scene(layout, "Coherence, diversity and perplexity for each number of topics"),
-        np.array(sweep.trials),
-    )
+    scene = Scene(layout, "Coherence, diversity and perplexity for each number of topics")
+    trials = np.array(sweep.trials)
     tried = np.unique(trials[:, 0]).astype(int)
     means = np.array([trials[trials[:, 0] == k, 1:].mean(axis=0) for k in tried])
     best = {}
@@ -62,10 +60,8 @@ def sweep_scene(sweep: Sweep, current: int) -> Scene:
         scene.add(figures.line(theme.INK, 3, x=np.log(tried), y=mean, **marks))
         if np.isfinite(mean).all():
             at = int((mean if better == "higher" else -mean).argmax())
-            best[name], ring = (
-                tried[at],
-                {"color": theme.HOT, "size": 18, "symbol": "circle-open", "line": {"width": 3}},
-            )
+            best[name] = tried[at]
+            ring = {"color": theme.HOT, "size": 18, "symbol": "circle-open", "line": {"width": 3}}
             scene.add(
                 figures.scatter(
                     "markers", x=[np.log(tried[at])], y=[mean[at]], marker=ring, **figures.on(panel)
@@ -100,14 +96,10 @@ def sweep_scene(sweep: Sweep, current: int) -> Scene:
 
 def seed_scene(reading: TopicReading, reruns: list[Rerun]) -> Scene:
     shared = np.array([rerun.overlaps for rerun in reruns]).T
-    order, recurring = (
-        np.argsort(-shared.mean(axis=1), kind="stable"),
-        (shared >= RECURS_FROM).sum(axis=1),
-    )
-    y, names = (
-        np.arange(len(order)),
-        [for_plot(shortened(reading.title(topic), 32)) for topic in order],
-    )
+    order = np.argsort(-shared.mean(axis=1), kind="stable")
+    recurring = (shared >= RECURS_FROM).sum(axis=1)
+    y = np.arange(len(order))
+    names = [for_plot(shortened(reading.title(topic), 32)) for topic in order]
     layout = figures.figure(
         max(figures.HEIGHT, 18 * len(order) + 70),
         margin={"l": 250, "r": 8, "t": 24, "b": 44},

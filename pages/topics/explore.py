@@ -19,13 +19,11 @@ view = View(
 visit = Visit(view)
 settings, reading, scene = view.settings, visit.reading, None
 corpus = view.result(visit.source.corpus()) if reading else None
-look, column, document, word, text = (
-    settings.look,
-    "",
-    settings.document,
-    settings.word,
-    settings.text,
-)
+look = settings.look
+column = ""
+document = settings.document
+word = settings.word
+text = settings.text
 with view.explaining():
     if reading and corpus:
         column = default_column(corpus.metadata, settings.column)

@@ -24,9 +24,8 @@ def grouped(reading: TopicReading, column: pd.Series) -> tuple[GroupShares, bool
     """The shares, and whether the groups are periods."""
     periods = as_periods(column)
     groups = column if periods is None else periods
-    return shares_by_group(
-        reading.model.doc_topic_, groups, reading.topics.lengths
-    ), periods is not None
+    shares = shares_by_group(reading.model.doc_topic_, groups, reading.topics.lengths)
+    return shares, periods is not None
 
 
 def group_table(shares: GroupShares, topic: int) -> str:
@@ -41,9 +40,8 @@ def group_table(shares: GroupShares, topic: int) -> str:
         for g in listed
     )
     cut = markup.note(f"The {len(listed)} largest of {len(shares.names):,} groups.")
-    return markup.table(rows, ["", "n", "mean", "95% interval"]) + cut * (
-        len(listed) < len(shares.names)
-    )
+    table = markup.table(rows, ["", "n", "mean", "95% interval"])
+    return table + cut * (len(listed) < len(shares.names))
 
 
 def group_scene(reading: TopicReading, column: pd.Series) -> Scene:
@@ -72,7 +70,9 @@ def _share_axis(highest: float) -> dict[str, object]:
 
 
 def _over_time(reading: TopicReading, shares: GroupShares, name_html: str) -> Scene:
-    x, topic, colour = period_places(shares.names), reading.chosen, reading.colours[reading.chosen]
+    x = period_places(shares.names)
+    topic = reading.chosen
+    colour = reading.colours[reading.chosen]
     x = (x - x[0]) / (np.ptp(x) or 1)
     named = first_that_fit(np.column_stack([800 * x, 0 * x]), np.tile([92, 1], (len(x), 1)))
     ticks = figures.ticks([for_plot(shares.names[g]) for g in named], x[named])

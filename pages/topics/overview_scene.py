@@ -71,7 +71,8 @@ def _add_map(scene: Scene, reading: TopicReading) -> None:
     ]
     boxes = np.column_stack([np.maximum(last, widths) + 10, last + below + 10])
     nudge = spacing.push_apart(true[-1], boxes, MAP_AREA, k) + [0, below / 2] - true[-1]
-    centres, sizes = [positions + nudge for positions in true], [diameters(m) for m in moments]
+    centres = [positions + nudge for positions in true]
+    sizes = [diameters(m) for m in moments]
 
     outline = {"color": theme.INK, "width": [3.5 * (t == reading.chosen) for t in range(k)]}
     circles = figures.scatter(

@@ -98,9 +98,8 @@ class TopicReading:
     @cached_property
     def legend(self) -> str:
         homeless = f"No topic of this run matches these names of yours: {for_html(', '.join(self.homeless))}."
-        return markup.text(" ".join(map(self.button, range(self.n_topics)))) + markup.note(
-            homeless
-        ) * bool(self.homeless)
+        buttons = " ".join(map(self.button, range(self.n_topics)))
+        return markup.text(buttons) + markup.note(homeless) * bool(self.homeless)
 
     def doubt(self) -> str:
         match = self.matches.get(self.chosen)

@@ -20,7 +20,9 @@ section { break-inside: avoid; } .documents { align-items: start; } .drawing { m
 
 
 def report(reading: TopicReading, corpus: Corpus, name: str) -> str:
-    title, column, shares = f"Topics of {for_html(name)}", default_column(corpus.metadata), None
+    title = f"Topics of {for_html(name)}"
+    column = default_column(corpus.metadata)
+    shares = None
     try:
         shares = grouped(reading, corpus.metadata[column])[0] if column else None
     except InputError:

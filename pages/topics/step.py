@@ -28,10 +28,8 @@ else:
     visit, document = Visit(view), settings.document
     with view.explaining():
         if reading := visit.reading:
-            document = (
-                chosen_document(reading, view.settings.document or divided_document(reading) + 1)
-                + 1
-            )
+            wanted = view.settings.document or divided_document(reading) + 1
+            document = chosen_document(reading, wanted) + 1
             tokens = range(*reading.model.text_.offsets[document - 1 : document + 1])
             if not tokens:
                 raise InputError(

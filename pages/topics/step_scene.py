@@ -59,10 +59,8 @@ def step_scene(
             scene.panel.append(_panel(model, step, phase, colours))
             scene.tables.append(_text(model, steps, at, phase == 3, colours) + pager_html)
     # It opens on a draw that was in real doubt.
-    scene.opening = (
-        4 * int(np.argmin([step.probabilities.max() - (step.new != step.old) for step in steps]))
-        + 2
-    )
+    certainty = [step.probabilities.max() - (step.new != step.old) for step in steps]
+    scene.opening = 4 * int(np.argmin(certainty)) + 2
     return scene
 
 
@@ -74,17 +72,16 @@ def _frame(
     rank = chances + np.isin(np.arange(len(chances)), [step.old, step.new])
     rows = np.sort(np.argsort(-rank, kind="stable")[:MAX_ROWS])
     pitch = min((STRIP - 38 - TOP) / len(rows), 75)
-    y, back = (
-        TOP + pitch * (np.arange(len(rows)) + 0.5),
-        (np.arange(len(chances)) == step.new) * (phase == 3),
-    )
+    y = TOP + pitch * (np.arange(len(rows)) + 0.5)
+    back = (np.arange(len(chances)) == step.new) * (phase == 3)
     changed = {0: step.old, 3: step.new}.get(phase)
 
     def count(values: Array, k: int) -> str:
         text = f"{values[k] + back[k]:,}"
         return f"<b>{text}{'↓↑'[phase == 3]}</b>" if k == changed else text
 
-    beta, beta_sum = number(model.beta_, 2), number(model.beta_ * len(model.vocabulary_))
+    beta = number(model.beta_, 2)
+    beta_sum = number(model.beta_ * len(model.vocabulary_))
     texts = [
         [for_plot(shortened(titles[k], 25)) for k in rows],
         [f"{count(step.in_document, k)} + {number(model.alpha_[k], 2)}" for k in rows],
@@ -102,7 +99,8 @@ def _frame(
     lengths = np.array([BAR * factor[rows] for factor in factors]) * (phase in (1, 2))
     label_x = np.concatenate([np.zeros(len(rows)), np.repeat(COLUMNS, len(rows))])
     order = np.array(step.order if phase >= 2 else [], int)
-    starts, wide = chances[order].cumsum() - chances[order], chances[order] > 0.03
+    starts = chances[order].cumsum() - chances[order]
+    wide = chances[order] > 0.03
     thickness = min(0.28 * pitch, 16)
     return {
         "bars": {
@@ -151,17 +149,17 @@ def _text(
 
 
 def _panel(model: LDA, step: GibbsStep, phase: int, colours: Sequence[str]) -> str:
-    word, old, new = for_html(model.vocabulary_[step.word]), step.old, step.new
+    word = for_html(model.vocabulary_[step.word])
+    old = step.old
+    new = step.new
     named = [markup.mark(f"topic {k + 1}", colours[k]) for k in (old, new)]
     n_dk = symbol("n<sub>dk</sub>", "The other words of this document that have topic k.")
     n_wk = symbol(
         "n<sub>wk</sub>", "The other occurrences of this word, anywhere, that have topic k."
     )
     n_k = symbol("n<sub>k</sub>", "All other words that have topic k.")
-    alpha, beta = (
-        symbol("α", "The prior count of each topic in a document."),
-        symbol("β", "The prior count of each word in a topic."),
-    )
+    alpha = symbol("α", "The prior count of each topic in a document.")
+    beta = symbol("β", "The prior count of each word in a topic.")
     size = symbol("V", f"The size of the vocabulary: {len(model.vocabulary_):,}.")
     rule = markup.formula(
         f"weight = ({n_dk} + {alpha}) × {markup.fraction(f'{n_wk} + {beta}', f'{n_k} + {size}{beta}')}"

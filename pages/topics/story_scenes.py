@@ -35,13 +35,16 @@ class Draw(NamedTuple):
 
 def story_scene(planted: Planted, settings: StorySettings) -> Scene:
     k, size = planted.topic_word.shape
-    draws, shown = [Draw("φ", topic=topic) for topic in range(k)], min(WORDS_SHOWN, settings.length)
+    draws = [Draw("φ", topic=topic) for topic in range(k)]
+    shown = min(WORDS_SHOWN, settings.length)
     for document in range(DOCUMENTS_SHOWN):
         draws.append(Draw("θ", document))
         for position, topic in enumerate(planted.topics[document, :shown].tolist()):
             draws += [Draw(variable, document, position, topic) for variable in "zw"]
     scene = _rows(planted, 325, "LDA writes documents, one draw at a time", MIX_WIDTH * size)
-    scene.step_ms, left, rows = 700, -0.9 - MIX_WIDTH * size, np.arange(k)
+    scene.step_ms = 700
+    left = -0.9 - MIX_WIDTH * size
+    rows = np.arange(k)
     scene.reveal(
         _bars(planted.topic_word, planted.topic_word.max()),
         [size * min(n + 1, k) for n in range(len(draws))],
@@ -91,7 +94,8 @@ def recovery_scene(recovery: Recovery) -> Scene:
     scene = _rows(
         planted, figures.HEIGHT, "The fitted topics approach the planted ones", 0.06 * size
     )
-    scene.step_ms, tallest = 300, max(planted.topic_word.max(), np.max(recovery.topic_words))
+    scene.step_ms = 300
+    tallest = max(planted.topic_word.max(), np.max(recovery.topic_words))
     scene.add(
         _bars(planted.topic_word, tallest),
         y=[_bars(fitted, tallest)["y"] for fitted in recovery.topic_words],
@@ -193,19 +197,15 @@ def _plate(active: str, k: int, settings: StorySettings) -> str:
         gap = 19 * np.sign(b - a)
         parts.append(drawing.link(tuple(a + gap), tuple(b - gap)))
     for name, (x, y) in _PLATE.items():
-        fill, ring = (
-            theme.FAINT if name == "w" else theme.PAPER,
-            theme.INK if name == active else theme.MUTED,
-        )
+        fill = theme.FAINT if name == "w" else theme.PAPER
+        ring = theme.INK if name == active else theme.MUTED
         parts.append(drawing.node(name, x, y, fill, 36, ring))
     return drawing.svg(310, 148, parts, "The plate diagram of LDA")
 
 
 def _explain(planted: Planted, draw: Draw, settings: StorySettings) -> str:
-    phi, theta = (
-        symbol("φ", "A topic: a probability for each word."),
-        symbol("θ", "A document's mix of topics."),
-    )
+    phi = symbol("φ", "A topic: a probability for each word.")
+    theta = symbol("θ", "A document's mix of topics.")
     dirichlet = symbol("Dirichlet", "A distribution over lists of probabilities that sum to one.")
     if draw.variable == "φ":
         top = ", ".join(
@@ -260,10 +260,8 @@ def _written(planted: Planted, draw: Draw, shown: int) -> str:
         words = []
         for position in range(shown if document < draw.document else draw.position + 1):
             unwritten = draw[:3] == ("z", document, position)
-            topic, word = (
-                planted.topics[document, position],
-                planted.vocabulary[planted.words[document, position]],
-            )
+            topic = planted.topics[document, position]
+            word = planted.vocabulary[planted.words[document, position]]
             text = "?" if unwritten else for_html(shortened(word, 9))
             words.append(markup.mark(f"{text}<sub>{topic + 1}</sub>", theme.category(topic)))
         more = " …" * (len(words) == shown < planted.words.shape[1])

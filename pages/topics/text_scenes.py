@@ -78,10 +78,8 @@ def new_text_scene(reading: TopicReading, corpus: Corpus, text: str) -> Scene:
     typed, model = corpus.of_text(text), reading.model
     (mix,), (topics,) = model.infer(typed)
     words = np.flatnonzero(typed.form_words[typed.tokens.form_ids] >= 0)
-    spans, known = (
-        [typed.tokens.span(token) for token in words[topics >= 0]],
-        int((topics >= 0).sum()),
-    )
+    spans = [typed.tokens.span(token) for token in words[topics >= 0]]
+    known = int((topics >= 0).sum())
     prior = markup.note(
         markup.coloured("This is only the prior.", theme.HOT)
         + " Every word is a stop word, or too rare in the corpus to have been modelled."
@@ -90,13 +88,11 @@ def new_text_scene(reading: TopicReading, corpus: Corpus, text: str) -> Scene:
     scene = _text_stage(markup.title("Your text") + prior * (not known), reading, mix, coloured)
     top, alpha = int(mix.argmax()), model.alpha_
     count = mix[top] * (known + alpha.sum()) - alpha[top]
-    n, a = (
-        markup.symbol(
-            "n<sub>k</sub>",
-            f"Its words in this topic, as a mean over {INFERENCE_SWEEPS // 2} sweeps.",
-        ),
-        markup.symbol("α<sub>k</sub>", "The prior."),
+    n = markup.symbol(
+        "n<sub>k</sub>",
+        f"Its words in this topic, as a mean over {INFERENCE_SWEEPS // 2} sweeps.",
     )
+    a = markup.symbol("α<sub>k</sub>", "The prior.")
     scene.panel = [
         markup.title(f"{known} of its {len(words)} words are in the model")
         + markup.text(
@@ -127,10 +123,8 @@ def word_scene(reading: TopicReading, corpus: Corpus, typed: str) -> Scene:
         raise InputError(f"“{typed}” has no topic: {reason}.")
     counts = reading.last.counts[:, [model.word_numbers_[word]]].toarray().ravel()
     order = np.argsort(-counts, kind="stable")[:WORD_BARS]
-    y, names = (
-        np.arange(len(order)),
-        [for_plot(shortened(reading.title(topic), 34)) for topic in order],
-    )
+    y = np.arange(len(order))
+    names = [for_plot(shortened(reading.title(topic), 34)) for topic in order]
     layout = figures.figure(
         margin={"l": 270, "r": 12, "t": 8, "b": 44},
         xaxis=figures.axis(

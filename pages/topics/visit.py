@@ -16,7 +16,8 @@ class Visit:
     def __init__(self, view: View[Any]) -> None:
         self.view, self.source = view, view.corpus()
         self.run = runs.topics(self.source, view.settings)
-        self._path, given = store.notes_path(self.source.id, owner_key(), "topic-names"), []
+        self._path = store.notes_path(self.source.id, owner_key(), "topic-names")
+        given = []
         with view.explaining():
             given = names.load(self._path)
         topics = view.result(self.run)

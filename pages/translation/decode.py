@@ -13,7 +13,8 @@ view = View(
     "a time. Beam search keeps a few beginnings open.",
 )
 source, settings, scene = view.corpus(), view.settings, None
-trained, text = view.result(runs.translator(source, settings)), settings.text
+trained = view.result(runs.translator(source, settings))
+text = settings.text
 with view.explaining():
     if trained:
         tokens = pieces(text) or trained.example

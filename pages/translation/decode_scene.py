@@ -19,7 +19,9 @@ COLUMN = 66
 
 
 def decode_scene(model: Translator, decoding: Decoding) -> Scene:
-    n_read, n_steps, wide = len(decoding.read), len(decoding.steps), 0.7 if model.attention else 1.0
+    n_read = len(decoding.read)
+    n_steps = len(decoding.steps)
+    wide = 0.7 if model.attention else 1.0
     columns, beam = max(n_read, n_steps + 1), decoding.steps[0].tokens.shape[1]
     layout = figures.figure(margin={"l": 4, "r": 8, "t": 4, "b": 4}, barmode="overlay")
     figures.place_axes(
@@ -65,10 +67,8 @@ def decode_scene(model: Translator, decoding: Decoding) -> Scene:
 
 
 def _add_encoder(scene: Scene, decoding: Decoding, read: Array) -> None:
-    x, names = (
-        np.arange(len(decoding.read)),
-        [f"<b>{for_plot(shortened(token, 9))}</b>" for token in decoding.read],
-    )
+    x = np.arange(len(decoding.read))
+    names = [f"<b>{for_plot(shortened(token, 9))}</b>" for token in decoding.read]
     scene.add(figures.words(theme.FAINT, 14, x=x, y=np.full(len(x), 36), text=names))
     scene.reveal(figures.words(theme.INK, 14, x=x, y=np.full(len(x), 36), text=names), read)
     states = decoding.states[:, :UNITS_SHOWN]

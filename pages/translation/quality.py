@@ -11,12 +11,11 @@ view = View(
     "scores.",
 )
 source, settings, scene = view.corpus(), view.settings, None
-judged, steps = view.result(runs.judged(source, settings, settings.beam)), settings.steps
+judged = view.result(runs.judged(source, settings, settings.beam))
+steps = settings.steps
 if judged and (pairs := view.result(runs.pairs_of(source))):
-    scene, steps = (
-        quality_scene(pairs, judged, settings),
-        runs.new_translator(pairs, settings).steps,
-    )
+    scene = quality_scene(pairs, judged, settings)
+    steps = runs.new_translator(pairs, settings).steps
 view.controls(
     {"only_wrong": 2, "beam": 2, "steps": 4},
     (*runs.SWITCHES, "seed"),

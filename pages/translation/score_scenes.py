@@ -32,7 +32,8 @@ def switch_scene(base: Judged, flipped: dict[str, Judged], settings: SwitchSetti
         for scores in each.by_length.values()
     )
     layout = figures.figure(margin={"l": 40, "r": 8, "t": 24, "b": 44}, annotations=[])
-    scene, rows = Scene(layout, "Quality against source length, with each switch on and off"), []
+    scene = Scene(layout, "Quality against source length, with each switch on and off")
+    rows = []
     for place, (switch, title) in enumerate(SWITCHES.items()):
         left, bottom = 0.35 * (place % 3), 0.57 * (place < 3)
         ticks = figures.ticks(bands)

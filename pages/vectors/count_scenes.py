@@ -14,7 +14,8 @@ from ui.spacing import shortened
 
 def count_scene(counted: Counted, word: str) -> Scene:
     model, rows, columns = counted.model, counted.rows, counted.columns
-    values, corner = model.singular_values_, model.matrix_[rows][:, columns].toarray()
+    values = model.singular_values_
+    corner = model.matrix_[rows][:, columns].toarray()
     ranks = np.arange(1, len(values) + 1)
     figure = figures.figure(
         100,
@@ -35,10 +36,8 @@ def count_scene(counted: Counted, word: str) -> Scene:
     scene.add(figures.bars(theme.FAINT, x=ranks, y=values, width=0.7))
     scene.reveal(figures.bars(theme.GREEN, x=ranks, y=values, width=0.7), ranks)
 
-    scale, names = (
-        float(np.quantile(corner[corner > 0], 0.85)) if corner.any() else 1.0,
-        matrices.column_names([for_html(shortened(n, 10)) for n in counted.column_names]),
-    )
+    scale = float(np.quantile(corner[corner > 0], 0.85)) if corner.any() else 1.0
+    names = matrices.column_names([for_html(shortened(n, 10)) for n in counted.column_names])
     whole = float((model.matrix_.data.astype(float) ** 2).sum())
     height, width = model.matrix_.shape
     size = f"X is {height:,} × {width:,}, and {1 - model.matrix_.nnz / (height * width):.0%} zeros."

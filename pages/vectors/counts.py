@@ -15,7 +15,10 @@ view = View(
     "One-hot vectors make all words equally unlike, and a dictionary is never complete. Counting "
     "contexts does better, and the SVD makes the counts short.",
 )
-source, settings, scene, word = view.corpus(), view.settings, None, view.settings.word
+source = view.corpus()
+settings = view.settings
+scene = None
+word = view.settings.word
 if settings.source == "wordnet":
     if (attempt := st.session_state.get("wants_wordnet")) and not dictionary.folder():
         view.result(dictionary.download(attempt))

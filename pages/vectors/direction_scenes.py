@@ -106,7 +106,8 @@ def axis_scene(training: Training, a: str, b: str) -> Scene:
         np.max(model.units_[:MAPPED_WORDS] @ np.array([first, second]).T, axis=1), AXIS_WORDS
     )
     rows = np.array([*ends, *(row for row in related if row not in ends)])
-    along, words = model.units_[rows] @ axis, [model.vocabulary_[row] for row in rows]
+    along = model.units_[rows] @ axis
+    words = [model.vocabulary_[row] for row in rows]
     places = spacing.to_area(np.column_stack([along, model.units_[rows] @ middle]), AREA, 40)
     kept = spacing.first_that_fit(places, label_sizes(words, 15, padding=4) * [1, 1.05], taken=2)
     kept = [2 + index for index in kept]

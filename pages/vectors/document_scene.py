@@ -120,7 +120,9 @@ def _add_documents(
 
 
 def _add_accuracies(scene: Scene, accuracies: dict[str, float], current: str) -> None:
-    places, left, axes = np.arange(len(accuracies)), MAP_WIDTH + 0.02, figures.on(2)
+    places = np.arange(len(accuracies))
+    left = MAP_WIDTH + 0.02
+    axes = figures.on(2)
     figures.place_axes(
         scene.figure,
         2,

@@ -106,7 +106,8 @@ def _frames(
         vectors = moment.vectors(settings.side)
         rows, cosines = nearest_rows(unit_rows(vectors), row, settings.neighbours)
         lit = np.append(row, rows)
-        positions, rare = layout[np.minimum(lit, len(layout) - 1)], lit >= len(layout)
+        positions = layout[np.minimum(lit, len(layout) - 1)]
+        rare = lit >= len(layout)
         if rare.any():
             positions[rare] = place_by_neighbours(
                 vectors[lit[rare]], vectors[: len(layout)], layout
@@ -153,7 +154,8 @@ def _add_labels(scene: Scene, vocabulary: list[str], frames: list[Frame], landma
             trace, spots, text=text, customdata=[[vocabulary[i] for i in step] for step in rows]
         )
 
-    lit, points = [np.append(f.found.row, f.found.rows) for f in frames], [f.lit for f in frames]
+    lit = [np.append(f.found.row, f.found.rows) for f in frames]
+    points = [f.lit for f in frames]
     sizes = [map_labels.label_sizes(names(rows), 17) for rows in lit]
     spots = [map_labels.label_spots(*step) for step in zip(points, sizes, strict=True)]
     room = map_labels.label_sizes(names(landmarks), 13, padding=20)
@@ -187,10 +189,8 @@ def _add_labels(scene: Scene, vocabulary: list[str], frames: list[Frame], landma
 
 
 def _add_loss(scene: Scene, training: Training) -> None:
-    losses, shares = (
-        np.array(training.losses),
-        np.array([moment.share for moment in training.moments]),
-    )
+    losses = np.array(training.losses)
+    shares = np.array([moment.share for moment in training.moments])
     # Parts of a corpus differ in how hard they are, so each point is a mean over the last pass.
     in_a_pass = max(round(len(losses) / (training.epochs * shares[-1])), 1)
     losses = pd.Series(losses).rolling(in_a_pass, min_periods=1).mean().to_numpy()

@@ -25,7 +25,8 @@ class Neighbours:
 
 
 def neighbour_panel(training: Training, found: Neighbours, seeds: list[Moment], side: str) -> str:
-    word, others = training.vocabulary[found.row], [training.vocabulary[row] for row in found.rows]
+    word = training.vocabulary[found.row]
+    others = [training.vocabulary[row] for row in found.rows]
     heading = markup.title(f"Nearest to {markup.coloured(for_html(word), theme.HOT)}")
     if not others:
         return heading + markup.text("It is the only word of the vocabulary.")
@@ -76,7 +77,8 @@ def _cosine(word: str, other: str, own: Array, nearest: Array, cosine: float) ->
 
 def _verdict(training: Training, first: Vectors, second: Vectors) -> str:
     spread = training.vocabulary[:: max(len(training.vocabulary) // 100, 1)]
-    overlap, size = neighbour_overlap(first, second, spread), np.asarray(training.counts).sum()
+    overlap = neighbour_overlap(first, second, spread)
+    size = np.asarray(training.counts).sum()
     text = f"Over the vocabulary, two seeds share {overlap:.0%} of a word's ten nearest."
     if size < ENOUGH_WORDS or (overlap < ENOUGH_OVERLAP and size < SMALL_CORPUS_WORDS):
         return markup.text(f"<b>At {size:,} words, this text is too small to trust.</b> {text}")

@@ -27,8 +27,11 @@ view = View(
     "Words that are used alike end up pointing the same way.",
 )
 source, settings = view.corpus(), view.settings
-run, dimensions = runs.training(source, settings), 3 if settings.look == "3d" else 2
-training, scene, word = view.result(run), None, settings.word.strip()
+run = runs.training(source, settings)
+dimensions = 3 if settings.look == "3d" else 2
+training = view.result(run)
+scene = None
+word = settings.word.strip()
 if training:
     umap = seeds = None
     if training.finished and settings.method == "umap":

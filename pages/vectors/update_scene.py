@@ -76,7 +76,8 @@ def _numbers(model: Word2Vec, update: Update, opened: int) -> str:
     (w1, w2), size, sampled = update.before, model.vector_size, model.objective != "softmax"
     changes = [after - before for before, after in zip(update.before, update.after, strict=True)]
     inputs, n_words = _inputs(model, update, opened), len(model.vocabulary_)
-    x, centre = np.bincount(inputs, minlength=n_words) / len(inputs), update.targets[0]
+    x = np.bincount(inputs, minlength=n_words) / len(inputs)
+    centre = update.targets[0]
     table = noise_table(model.counts_)
     noise = np.bincount(table) / len(table)
     rows = []

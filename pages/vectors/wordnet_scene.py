@@ -27,7 +27,9 @@ def wordnet_scene(training: Training, word: str, wordnet: WordNet | None) -> Sce
     figure = figures.figure(margin={"l": 8, "r": 8, "t": 52, "b": 40}, annotations=[])
     scene = Scene(figure, "One word's cosines with its neighbours and its synonyms")
     for panel, (title, words) in enumerate(groups.items(), start=1):
-        left, axes, places = 0.13 + 0.5 * (panel - 1), figures.on(panel), np.arange(len(words))
+        left = 0.13 + 0.5 * (panel - 1)
+        axes = figures.on(panel)
+        places = np.arange(len(words))
         others = np.array([model.index_of(other) for other in words], int)
         learned, one_hot = model.units_[others] @ model.units_[row], 1.0 * (others == row)
         across = figures.axis(
