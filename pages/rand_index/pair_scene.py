@@ -157,7 +157,7 @@ def _add_items(scene: Scene, settings: PairSettings, positions: Array) -> None:
             textfont={"size": 16, "color": [theme.PAPER if c else theme.INK for c in chosen]},
             hovertext=[f"Item {number}" for number in range(1, len(positions) + 1)],
             customdata=list(range(1, len(positions) + 1)),
-            meta={"sets": "item", "reach": 19},
+            meta={"sets": "item", "reach": 19, "drags": True},
         )
     )
 

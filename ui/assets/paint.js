@@ -32,6 +32,7 @@ function paintLine(context, { x, y, line }, to) {
 
 function paintMarkers(context, { x, y, marker }, to) {
   const radius = marker.size / 2;
+  const lineWidth = Math.min(radius * (marker.symbol === "x" ? 0.75 : 0.4), 3);
   x.forEach((_, i) => {
     const [left, top] = [to.x(x[i]), to.y(y[i])];
     const colour = marker.colorscale?.[marker.color[i]][1] ?? marker.color;
@@ -42,8 +43,8 @@ function paintMarkers(context, { x, y, marker }, to) {
         context.lineTo(left + radius, top + slope);
       }
     } else context.arc(left, top, radius, 0, 2 * Math.PI);
-    Object.assign(context, { fillStyle: colour, strokeStyle: colour, lineWidth: 3 });
-    context[marker.symbol ? "stroke" : "fill"]();
+    Object.assign(context, { fillStyle: colour, strokeStyle: colour, lineWidth });
+    context[(marker.symbol ?? "circle") === "circle" ? "fill" : "stroke"]();
   });
 }
 

@@ -26,9 +26,35 @@ function withValue(object, [key, ...rest], value) {
   return { ...object, [key]: rest.length ? withValue(object?.[key], rest, value) : value };
 }
 
+// The focus stays at its place in the list, so that a choice by keyboard can be followed by another.
+function fill(part, html) {
+  const stops = () => [...part.querySelectorAll("button, summary, [tabindex]")];
+  const focused = part.querySelector(":focus-visible");
+  const place = stops().indexOf(focused);
+  part.innerHTML = part.shown = html;
+  if (focused) stops().at(Math.min(place, stops().length - 1))?.focus({ preventScroll: true });
+}
+
 function square(values) {
   const side = Math.sqrt(values.length);
   return Array.from({ length: side }, (_, row) => values.slice(row * side, (row + 1) * side));
+}
+
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const FINGER_REACH = 22; // pixels
+// The pixels in which labels stay apart: in a lab's figure, and in a plain chart with no panel.
+const [LAB_WIDTH, CHART_WIDTH] = [900, 600];
+const LEAST_FIT = 0.7;
+
+// The mark nearest to a place. With a direction, only marks that way count, and straight ahead is best.
+function nearest(marks, { left, top }, [across, down] = [0, 0]) {
+  const distances = marks.map((mark) => {
+    const [x, y] = [mark.left - left, mark.top - top];
+    if ((across || down) && x * across + y * down < 1) return Infinity;
+    return Math.hypot(x, y) + 2 * Math.abs(x * down - y * across);
+  });
+  const distance = Math.min(...distances);
+  return distance < Infinity ? { ...marks[distances.indexOf(distance)], distance } : null;
 }
 
 class Stage {
@@ -37,6 +63,9 @@ class Stage {
     // What goes below is outside the component, under the page's row of buttons.
     this.part = (name) => root.querySelector(`.${name}`) ?? document.getElementById(this.belowId);
     this.plot = this.part("plot");
+    this.ring = Object.assign(document.createElement("div"), { className: "cursor", hidden: true });
+    this.plot.after(this.ring);
+    this.part("tip").role = "status";
     this.part("back").onclick = () => this.go(this.step - 1);
     this.part("forward").onclick = () => this.go(this.step + 1);
     this.part("play").onclick = () => this.toggle();
@@ -50,7 +79,13 @@ class Stage {
       if (choice) this.send(JSON.parse(choice.dataset.changes));
     };
     document.addEventListener("click", this.onClick);
+    this.plot.onfocus = () => this.plot.matches(":focus-visible") && this.aim(this.marks()[0]);
+    this.plot.onblur = () => this.aim(null);
+    // A finger scrolls the page, unless it lands on a mark that is made to be dragged.
+    const hold = (event) => this.markAt(event.touches[0])?.drags && event.preventDefault();
+    this.plot.addEventListener("touchstart", hold, { passive: false });
     this.plot.onpointerdown = (event) => {
+      this.aim(null);
       this.plot.setPointerCapture(event.pointerId);
       [this.pressed, this.from] = [this.markAt(event)?.change, { x: event.clientX, y: event.clientY }];
     };
@@ -58,7 +93,7 @@ class Stage {
     // Dragging one mark onto another chooses both.
     this.plot.onpointerup = (event) => {
       const dragged = Math.hypot(event.clientX - this.from?.x, event.clientY - this.from?.y) > 12;
-      const released = this.markAt(event, dragged ? this.pressed : null)?.change;
+      const released = this.markAt(event, dragged ? this.pressed : {})?.change;
       if (released && this.from) this.send({ ...this.pressed, ...released });
       this.from = null;
     };
@@ -72,8 +107,8 @@ class Stage {
     for (const type of ["pointerover", "pointerleave", "focusin"]) root.addEventListener(type, point);
     this.onKey = (event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
-    this.resizer = new ResizeObserver(() => this.scene && this.width !== this.room() && this.draw());
-    this.resizer.observe(this.part("scroller"));
+    this.resizer = new ResizeObserver(() => this.scene && this.resize());
+    this.resizer.observe(this.part("picture"));
   }
 
   close() {
@@ -84,7 +119,8 @@ class Stage {
     document.removeEventListener("keydown", this.onKey);
     document.removeEventListener("click", this.onClick);
     this.part("below")?.replaceChildren();
-    window.Plotly?.purge(this.plot);
+    // Plotly fails if it is purged while it is still drawing.
+    this.drawing?.then(() => stages.has(this.root) || window.Plotly.purge(this.plot));
   }
 
   async update(data, setTriggerValue) {
@@ -111,6 +147,7 @@ class Stage {
     this.root.classList.toggle("stale", data.stale);
     this.root.classList.toggle("still", this.last === 0);
     this.root.style.setProperty("--height", `${data.height}px`);
+    this.shrink();
     if (data.cue !== this.cue) {
       this.pause();
       [this.cue, this.wanted] = [data.cue, data.step];
@@ -118,6 +155,19 @@ class Stage {
     // A run that is still growing may not have the wanted step yet, so it is asked for each time.
     this.show(this.wanted === null ? this.step : this.wanted < 0 ? this.opening : this.wanted);
     if (!this.frame && this.wanted <= this.last) this.writeAddress();
+  }
+
+  // A narrow stage shows the same picture smaller. A lattice scrolls instead, under its row labels.
+  shrink() {
+    const exempt = this.scene.gutter || sessionStorage.presenting;
+    const share = this.part("picture").clientWidth / (this.scene.panel.length ? LAB_WIDTH : CHART_WIDTH);
+    this.fit = exempt ? 1 : Math.min(Math.max(share, LEAST_FIT), 1);
+    this.part("scroller").style.zoom = this.fit;
+  }
+
+  resize() {
+    this.shrink();
+    if (this.width !== this.room()) this.show(this.step);
   }
 
   room() {
@@ -139,9 +189,14 @@ class Stage {
       [this.plotted, this.width] = [figure, this.room()];
       const still = data.map((trace, i) => (moving.has(i) ? { ...trace, x: [], y: [] } : trace));
       const layout = { ...structuredClone(figure.layout), width: this.width };
-      window.Plotly.react(this.plot, still, layout, { displayModeBar: false, doubleClick: false });
+      const options = { displayModeBar: false, doubleClick: false };
+      this.drawing = window.Plotly.react(this.plot, still, layout, options);
     }
     this.plot.shown = data;
+    const clickable = data.some((trace) => trace.meta?.sets);
+    this.plot.role = clickable ? "application" : "img"; // so that a screen reader passes the arrows on
+    if (clickable) this.plot.tabIndex = 0;
+    else this.plot.removeAttribute("tabindex");
     this.part("moving").hidden = !moving.size;
     if (moving.size) paint(this.part("moving"), this.plot, data.filter((_, i) => moving.has(i)));
   }
@@ -152,7 +207,7 @@ class Stage {
     const current = (list) => list.findLast((item, step) => item !== null && step <= this.step) ?? "";
     for (const name of ["panel", "below", "tables"]) {
       const [part, html] = [this.part(name), current(this.scene[name])];
-      if (part && (part.shown !== html || !part.firstChild)) part.innerHTML = part.shown = html;
+      if (part && (part.shown !== html || !part.firstChild)) fill(part, html);
     }
     const place = this.scene.in_sight[this.step];
     if (place !== undefined && this.part("scroller").clientWidth < this.width) {
@@ -163,6 +218,7 @@ class Stage {
     csv.disabled = !this.tables().length;
     this.part("label").textContent = current(this.scene.labels);
     this.part("scrub").value = this.root.dataset.step = this.step;
+    if (this.cursor) this.aim(nearest(this.marks(), this.cursor));
   }
 
   go(step) {
@@ -198,45 +254,86 @@ class Stage {
   }
 
   key(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (this.cursor && this.steer(event.key)) return event.preventDefault();
     const action = { ArrowLeft: "back", ArrowRight: "forward", " ": "play" }[event.key];
     const ownsKey = event.target.closest(
       action === "play"
         ? "input:not(.scrub), textarea, select, button, summary, a"
         : "input, textarea, select, [role=slider], [role=radiogroup], [role=listbox], canvas",
     );
-    if (!action || ownsKey || !this.last || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!action || ownsKey || !this.last) return;
     event.preventDefault();
     this.part(action).click();
+  }
+
+  // Whether the key is one of those that move the keyboard's cursor, or use it.
+  steer(key) {
+    const [marks, turn] = [this.marks(), { PageDown: 1, PageUp: -1 }[key]];
+    if (key in DIRECTIONS) this.aim(nearest(marks, this.cursor, DIRECTIONS[key]) ?? this.cursor);
+    else if (turn) this.aim(marks.at((this.cursor.index + turn) % marks.length));
+    else if (key === "Enter") this.send(this.cursor.change);
+    else if (key === "Escape") this.aim(null);
+    else return false;
+    return true;
+  }
+
+  aim(mark) {
+    this.cursor = mark;
+    this.ring.hidden = this.part("tip").hidden = !mark;
+    if (!mark) return;
+    Object.assign(this.ring.style, { left: `${mark.left}px`, top: `${mark.top}px` });
+    this.ring.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const { right, top } = this.ring.getBoundingClientRect();
+    this.showTip([mark.name, "Arrows move, Enter chooses"].filter(Boolean).join(" · "), right, top);
   }
 
   // Plotly cannot give hover labels to what is painted over it.
   pointAt(event) {
     const mark = event.type === "pointermove" ? this.markAt(event) : null;
-    const [tip, box] = [this.part("tip"), this.root.getBoundingClientRect()];
     this.plot.classList.toggle("pointing", !!mark);
-    tip.hidden = !(mark?.text && this.scene.painted);
-    tip.textContent = decoded(mark?.text ?? "");
-    tip.style.translate = `${(event.clientX - box.left) / this.zoom() + 12}px ${(event.clientY - box.top) / this.zoom() - 34}px`;
+    if (!this.cursor) this.showTip(this.scene?.painted && mark?.hover, event.clientX, event.clientY);
   }
 
-  // The topmost clickable mark under the pointer: the change of settings that it stands for.
-  markAt(event, except = null) {
-    const box = this.plot.getBoundingClientRect();
-    const [left, top] = [event.clientX - box.left, event.clientY - box.top].map((at) => at / this.zoom());
-    for (const trace of this.plot.shown?.toReversed() ?? []) {
-      const { meta, x, y, customdata } = trace;
-      if (!meta?.sets || (except && meta.sets in except)) continue;
-      const to = pixelsOf(this.plot, trace);
-      const distances = Array.from(x, (_, i) => Math.hypot(to.x(x[i]) - left, to.y(y[i]) - top));
-      const least = Math.min(...distances);
-      const i = distances.indexOf(least);
-      if (least < meta.reach) return { change: { [meta.sets]: customdata[i] }, text: trace.hovertext?.[i] };
-    }
-    return null;
+  showTip(text, clientX, clientY) {
+    const [tip, box] = [this.part("tip"), this.root.getBoundingClientRect()];
+    const zoom = box.width / this.root.offsetWidth;
+    tip.hidden = !text;
+    tip.textContent = decoded((text || "").replace(/<[^>]*>/g, "")); // users' text has no bare <
+    const left = Math.min((clientX - box.left) / zoom + 12, this.root.offsetWidth - tip.offsetWidth);
+    tip.style.translate = `${left}px ${(clientY - box.top) / zoom - 34}px`;
   }
 
-  zoom() {
-    return this.root.currentCSSZoom ?? 1;
+  // What can be clicked in a trace: each mark's place, and the change of settings that it stands for.
+  marksOf(trace) {
+    const { meta, x, y, customdata, hovertext, text } = trace;
+    if (!meta?.sets) return [];
+    const to = pixelsOf(this.plot, trace);
+    return Array.from(x, (_, i) => ({
+      ...meta,
+      left: to.x(x[i]),
+      top: to.y(y[i]),
+      change: { [meta.sets]: customdata[i] },
+      hover: hovertext?.[i],
+      name: hovertext?.[i] ?? text?.[i],
+    }));
+  }
+
+  marks() {
+    const traces = this.plot.hidden ? [] : this.plot.shown;
+    return traces.flatMap((trace) => this.marksOf(trace)).map((mark, index) => ({ ...mark, index }));
+  }
+
+  // Of the marks under the pointer, the nearest of those that set what the topmost one does.
+  markAt({ clientX, clientY, pointerType }, except = {}) {
+    const box = this.part("picture").getBoundingClientRect();
+    const zoom = (this.fit * box.width) / this.part("picture").offsetWidth;
+    const place = { left: (clientX - box.left) / zoom + this.part("scroller").scrollLeft, top: (clientY - box.top) / zoom };
+    const least = pointerType === "mouse" ? 0 : FINGER_REACH;
+    const inReach = (this.plot.shown ?? [])
+      .map((trace) => nearest(this.marksOf(trace), place))
+      .filter((mark) => mark && mark.distance < Math.max(mark.reach, least) && !(mark.sets in except));
+    return nearest(inReach.filter((mark) => mark.sets === inReach.at(-1).sets).toReversed(), place);
   }
 
   present(on) {
