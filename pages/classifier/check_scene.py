@@ -22,7 +22,9 @@ def check_scene(settings: CheckSettings) -> Scene:
     checks = check_gradients(scorer.session, scorer.J, scorer.feed, 10.0**settings.power)
     errors = np.array([check.error for check in checks])
     wrong = errors > WRONG_FROM
-    telling = np.abs([check.numerical for check in checks]) * (wrong | ~wrong.any())
+    # J is a straight line in U, so there a large ε does no harm, and the curve would hide that it can.
+    curved = np.array([check.variable is not scorer.U for check in checks])
+    telling = np.abs([check.numerical for check in checks]) * (wrong if wrong.any() else curved)
     at = settings.parameter if 0 <= settings.parameter < len(checks) else int(telling.argmax())
     parameter = [(checks[at].variable, checks[at].place)]
     curve = [

@@ -96,7 +96,7 @@ def _panel(word: str, now: Spelling) -> str:
         ),
     ]
     matrices = drawing.svg(300, lower + tall * len(now.W) + 2, parts, "The three matrices").replace(
-        '"drawing"', '"drawing" style="max-height:none"'
+        '"drawing"', '"drawing" style="max-height:none;max-width:25rem"'
     )
     torn = [
         (t, word.index(word[t]))

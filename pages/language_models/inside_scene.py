@@ -101,7 +101,7 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
             markup.title(f"Unit {unit + 1} reads {for_html(name)}")
             + markup.formula(*_equations(model.cell, reading, t, unit), small=True)
             + markup.text(
-                f"It had given this token {markup.percent(2 ** -surprises[t])}: "
+                f"It had given this token P = {markup.number(2 ** -surprises[t], 2)}: "
                 f"<b>{fixed(surprises[t], 1)} bits</b> of surprise."
             )
             + markup.note(

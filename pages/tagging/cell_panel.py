@@ -60,10 +60,9 @@ def trace_back_panel(reading: Reading, t: int, tag: int) -> str:
     return markup.title(heading) + markup.text(reason) + markup.table(rows, marked=min(t, 4))
 
 
-def _symbol(reading: Reading, quantity: str = "") -> str:
-    letter, meaning = _SYMBOLS[quantity or reading.quantity]
-    own = quantity in ("", reading.quantity)
-    return symbol(letter, meaning + " As a log." * reading.logs, theme.AMBER if own else "inherit")
+def _symbol(reading: Reading) -> str:
+    letter, meaning = _SYMBOLS[reading.quantity]
+    return symbol(letter, meaning + " As a log." * reading.logs, theme.AMBER)
 
 
 def _combined(reading: Reading) -> str:
@@ -142,14 +141,13 @@ def _backward(reading: Reading, t: int, tag: int) -> str:
 
 
 def _marginal(reading: Reading, t: int, tag: int) -> str:
-    lattice, own = reading.lattice, _symbol(reading)
-    names = (
-        _symbol(reading, "forward"),
-        _symbol(reading, "backward"),
-        symbol("Z", "The sum over all paths." + " As a log." * reading.logs),
-    )
+    lattice, own = reading.lattice, symbol(*_SYMBOLS["marginals"], theme.AMBER)
+    names = [symbol(*_SYMBOLS[quantity]) for quantity in ("forward", "backward")]
+    names.append(symbol("Z", "The sum over all paths."))
     values = lattice.forward[t, tag], lattice.backward[t, tag], lattice.log_z
     numbers = [f"({fixed(v)})" if reading.logs else markup.exponential(v) for v in values]
+    if reading.logs:
+        own, names = f"log {own}", [f"log {name}" for name in names]
     lines = [
         f"{a} + {b} − {z}" if reading.logs else markup.fraction(f"{a} × {b}", z)
         for a, b, z in (names, numbers)

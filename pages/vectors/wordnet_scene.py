@@ -47,7 +47,7 @@ def wordnet_scene(training: Training, word: str, wordnet: WordNet | None) -> Sce
         figure["layout"]["annotations"].append(figures.caption(f"<b>{title}</b>", left, 1))
     legend = {
         "● One-hot vectors: every cosine is 0": (0.13, theme.HOT),
-        "▬ Learned vectors": (0.63, theme.BLUE),
+        "■ Learned vectors": (0.63, theme.BLUE),
     }
     figure["layout"]["annotations"] += [
         figures.caption(text, x, 1.07, colour) for text, (x, colour) in legend.items()
@@ -78,10 +78,9 @@ def _senses(word: str, wordnet: WordNet | None) -> str:
     rows = []
     for part, definition, synonyms in senses[:SENSES_SHOWN]:
         others = shortened(", ".join(other for other in synonyms if other != word.lower()), 36)
-        rows.append(
-            f'<div class="pair" title="{for_html(definition)}"><p><i>{part}</i> <b>{for_html(others)}</b> '
-            f"{for_html(shortened(definition, 44))}</p></div>"
-        )
+        opening = for_html(shortened(definition, 44))
+        sense = f"{markup.symbol(f'<i>{part}</i>', definition)} <b>{for_html(others)}</b> {opening}"
+        rows.append(markup.entry(markup.text(sense)))
     more = markup.note(f"And {len(senses) - SENSES_SHOWN} more.") * (len(senses) > SENSES_SHOWN)
     return (
         markup.title(f"Senses of “{for_html(word)}” in WordNet: {len(senses)}")
