@@ -4,21 +4,22 @@ from functools import cache
 
 from ui.places import ASSETS
 
-# After Okabe and Ito, and Paul Tol. Wherever more than four appear together, a number, a letter
+# After Okabe and Ito, and Paul Tol, with lightness changed where deuteranopia would merge two of the
+# first five with each other or with grey. Wherever more than four appear together, a number, a letter
 # or a shape tells them apart as well.
 _CATEGORIES = [
     ("#0072b2", "#4aa8ea"),
     ("#c98400", "#f2b134"),
-    ("#009168", "#2fc79b"),
-    ("#b9569a", "#e895c9"),
-    ("#4b3aa8", "#a79bf5"),
-    ("#2fa3c9", "#9be3f7"),
-    ("#85861a", "#d3d65c"),
-    ("#882255", "#e0607e"),
+    ("#008b62", "#45cf9c"),
+    ("#c736b0", "#ecc3ff"),
+    ("#3e269c", "#8f74b4"),
+    ("#05a3dc", "#8fd3d6"),
+    ("#83863a", "#d3d65c"),
+    ("#841754", "#d9586f"),
     ("#7a5230", "#c7a07c"),
-    ("#11602f", "#86cf6c"),
+    ("#005632", "#86cf6c"),
     ("#d46a7e", "#ffc4c4"),
-    ("#3f6b7a", "#7fa9b8"),
+    ("#245769", "#628b98"),
 ]
 _COLOURS = {
     "ink": ("#1b2230", "#e9edf3"),
@@ -27,7 +28,7 @@ _COLOURS = {
     "grid": ("#e8ebf0", "#262e3b"),
     "panel": ("#f5f7fa", "#181e28"),
     "paper": ("#ffffff", "#11151c"),
-    "hot": ("#d1470a", "#ff8347"),
+    "hot": ("#c23c04", "#f57a42"),
 } | {f"c{index}": forms for index, forms in enumerate(_CATEGORIES)}
 
 INK, MUTED, FAINT, GRID, PANEL, PAPER, HOT, *CATEGORIES = (f"var(--{name})" for name in _COLOURS)

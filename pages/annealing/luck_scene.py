@@ -9,14 +9,14 @@ from ui.markup import number
 from ui.scene import Scene
 
 TOLERANCE = 0.01
-# The colour says which move it is, and a cross that it has no heat.
+# The colour says which move it is, and a cross that it has no heat. Rings do not anneal at all.
 STYLES = {
-    "k-means": (theme.MUTED, "x", "✕"),
-    "k-means++": (theme.AMBER, "x", "✕"),
-    "exchange": (theme.BLUE, None, "●"),
+    "k-means": (theme.MUTED, "circle-open", "○"),
+    "k-means++": (theme.AMBER, "circle-open", "○"),
+    "exchange": (theme.BLUE, "circle", "●"),
     "exchange at T = 0": (theme.BLUE, "x", "✕"),
-    "swap": (theme.PINK, None, "●"),
-    "swap at T = 0": (theme.PINK, "x", "✕"),
+    "swap": (theme.GREEN, "circle", "●"),
+    "swap at T = 0": (theme.GREEN, "x", "✕"),
 }
 
 
@@ -46,9 +46,7 @@ def luck_scene(trials: Trials) -> Scene:
     scene.labels = [f"{count} of {N_SEEDS} seeds" for count in range(1, done + 1)]
     for column, (name, (colour, shape, _)) in enumerate(STYLES.items()):
         seconds, cost = trials.results[name].T
-        marker = {"color": colour, "size": 7 if shape else 10} | (
-            {"symbol": shape} if shape else {}
-        )
+        marker = {"color": colour, "size": 7 if shape == "x" else 10, "symbol": shape}
         spread = column + np.linspace(-0.33, 0.33, N_SEEDS)[:done]
         for panel, x in enumerate((1000 * seconds, spread), start=1):
             dots = figures.scatter(
@@ -56,8 +54,13 @@ def luck_scene(trials: Trials) -> Scene:
             )
             scene.reveal(dots, range(1, done + 1))
         label = name.replace(" at", "<br>at")
-        place = {"xref": "x2", "xanchor": "center", "yanchor": "top"}
-        figure["layout"]["annotations"].append(figures.caption(label, column, 0, colour, **place))
+        place = {
+            "xref": "x2",
+            "xanchor": "center",
+            "yanchor": "top",
+            "font": {"color": colour, "size": 13},
+        }
+        figure["layout"]["annotations"].append(figures.caption(label, column, 0, **place))
     scene.panel = [
         _panel({n: r[:count] for n, r in trials.results.items()}, best)
         for count in range(1, done + 1)

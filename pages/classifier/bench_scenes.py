@@ -35,22 +35,18 @@ def curve_scene(runs: Runs) -> Scene:
             figures.axis("", (max(low - 0.08, 0), high + 0.015), tickformat=".0%"),
         ),
     )
-    scene, rows = Scene(layout, "Training and validation curves"), []
+    scene = Scene(layout, "Training and validation curves")
+    rows, badges = [], []
     for place, (name, (_, outcome)) in enumerate(runs.items()):
         history = outcome.history
         colour = theme.category(place)
         x = _epochs(outcome)
         scene.add(figures.line(colour, 1.8, "dot", x=x, y=history.curve("training")))
-        for panel, values in enumerate((losses[place], accuracies[place]), 1):
+        # Runs often end at one place, so each number sits a little further back than the last.
+        at = -1 if history.ending else max(len(x) - 1 - place * -(-len(x) // 14), 0)
+        for panel, values, ceiling in ((1, losses[place], top), (2, accuracies[place], 1)):
             scene.add(figures.line(colour, 3, x=x, y=values, **figures.on(panel)))
-            _add_number(
-                scene,
-                place,
-                x[-1],
-                min(values[-1], top if panel == 1 else 1),
-                panel,
-                history.diverged,
-            )
+            badges.append((place, x[at], min(values[at], ceiling), panel, history.diverged))
         if history.diverged:  # the loss of each step, since it may not have lasted an epoch
             steps = np.arange(len(history.losses)) / outcome.steps_per_epoch
             scene.add(figures.line(colour, 1.5, x=steps, y=np.fmin(history.losses, 10 * top)))
@@ -72,6 +68,8 @@ def curve_scene(runs: Runs) -> Scene:
                 percent(accuracies[place][kept]),
             ]
         )
+    for badge in badges:  # over all the lines
+        _add_number(scene, *badge)
     sizes = sorted({outcome.n_parameters for outcome in outcomes})
     scene.panel = [
         markup.title("Where each run ended")
@@ -170,6 +168,8 @@ def rate_scene(runs: Runs) -> Scene:
         scene.add(
             figures.line(colour, 3, x=_epochs(outcomes[place]), y=rates[place], **figures.on(2))
         )
+        if np.isfinite(rates[place][-1]):
+            _add_number(scene, place, _epochs(outcomes[place])[-1], rates[place][-1], 2)
         if place in by_word:
             counts, own = by_word[place].T
             distinct = np.unique(counts)
@@ -179,6 +179,7 @@ def rate_scene(runs: Runs) -> Scene:
                     "markers", x=distinct, y=medians, marker={"color": colour, "size": 8}
                 )
             )
+            _add_number(scene, place, distinct[-1], medians[-1], 1)
             found = [markup.number(medians[0], 2), markup.number(medians[-1], 2)]
         rows.append([_name(place, name), *found])
     total = markup.symbol("Σ g²", "The squares of all the gradients that this parameter has had.")

@@ -47,7 +47,7 @@ def surface_scene(surface: Surface, family: str) -> Scene:
     scene.add(figures.words(x=x, y=y, customdata=starts, meta={"sets": "start", "reach": 40}))
 
     steps = np.arange(N_STEPS + 1)
-    styles = list(zip(surface.paths, (theme.BLUE, theme.AMBER, theme.PINK), _MARKS, strict=True))
+    styles = list(zip(surface.paths, (theme.BLUE, theme.AMBER, theme.GREEN), _MARKS, strict=True))
     for name, colour, mark in styles:
         points = surface.paths[name].points
         line = figures.line(

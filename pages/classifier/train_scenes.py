@@ -15,7 +15,13 @@ from ui.escape import for_html, for_plot
 from ui.markup import fixed, percent, symbol
 from ui.scene import Scene
 
-N_TAGS, N_COLOURS, N_LABELS = 6, 4, 22
+N_TAGS, N_LABELS = 6, 22
+SHAPES = {
+    "square": "■",
+    "diamond": "◆",
+    "triangle-up": "▲",
+    "triangle-down": "▼",
+}  # of the commonest tags
 MAP_AREA = (560.0, 400.0)
 
 
@@ -155,13 +161,15 @@ def retraining_scene(found: Retraining) -> Scene:
         figures.axis("Training sentences", figures.padded(np.log(sizes)), (0.68, 1), **ticks),
         y_axis,
     )
-    usual = [tag for tag, _ in Counter(found.tags).most_common(N_COLOURS)]
+    usual = [tag for tag, _ in Counter(found.tags).most_common(len(SHAPES))]
+    shapes = dict(zip(usual, SHAPES, strict=False))
+    keys = [
+        (f"{SHAPES[shapes[tag]]} {for_plot(tag)}", theme.category(i)) for i, tag in enumerate(usual)
+    ]
     layout["layout"]["annotations"] = [
-        figures.caption(f"● seen in {found.size} training sentences, ○ unseen", 0, 1),
+        figures.caption(f"Filled: seen in {found.size} training sentences. Hollow: unseen", 0, 1),
         figures.caption("<b>Right on unseen words</b>", 0.68, 1),
-        *figures.legend(
-            [(for_plot(tag), theme.category(place)) for place, tag in enumerate(usual)], 0.61, 1.06
-        ),
+        *figures.legend(keys, 0.61, 1.06),
         *figures.legend([("━ frozen", theme.INK), ("┅ retrained", theme.HOT)], 1, 0.14),
     ]
     scene = Scene(
@@ -177,7 +185,10 @@ def retraining_scene(found: Retraining) -> Scene:
         "color": [
             theme.category(usual.index(tag)) if tag in usual else theme.MUTED for tag in found.tags
         ],
-        "symbol": ["circle" if seen else "circle-open" for seen in found.seen],
+        "symbol": [
+            shapes.get(tag, "circle") + "-open" * (not seen)
+            for tag, seen in zip(found.tags, found.seen, strict=True)
+        ],
         "size": 8,
         "line": {"width": np.where(found.seen, 0, 1.6)},
     }

@@ -9,7 +9,7 @@ from ui.markup import fixed, fraction, symbol
 from ui.scene import Scene
 
 BIN = 0.0125
-CHANCE, OBSERVED = theme.AMBER, theme.VIOLET
+CHANCE, OBSERVED = theme.GREEN, theme.VIOLET
 
 
 def chance_scene(counts: PairCounts, shuffles: Array) -> Scene:

@@ -23,9 +23,9 @@ view.footer(
         "Type your own labels": {"data": "typed"},
     },
     r"""
-The square is the matrix of all pairs, with items in order of cluster. Each cluster is a block on
-the diagonal: its true positives in blue, and its false positives around them. False negatives lie
-off the diagonal, where a class was split. A perfect clustering has only blue blocks on grey.
+The square is the matrix of all pairs, with items in order of cluster. Each cluster is a framed block
+on the diagonal: its true positives in blue, and its false positives around them. False negatives lie
+outside the frames, where a class was split. A perfect clustering has only blue blocks on grey.
 
 The counts come from the table of classes against clusters and are exact, however many pairs there
 are. Only the picture is coarse when there are many items.

@@ -1,8 +1,11 @@
 """A block view of the pair matrix, the four counts, and how they moved during a run."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from engine.clustering import PairCounts
+from engine.kernel import Array
 from pages.rand_index import measures
 from pages.rand_index.labellings import Labelling
 from pages.rand_index.measures import KIND_COLOURS, KIND_MEANINGS
@@ -27,7 +30,9 @@ def judge_scene(labels: Labelling, show: str) -> Scene:
     figures.place_axes(
         figure,
         1,
-        figures.axis("items, by cluster and then class", (-0.5, side - 0.5), (0, 0.46), **square),
+        figures.axis(
+            "items, by cluster (framed) and then class", (-0.5, side - 0.5), (0, 0.46), **square
+        ),
         figures.axis("the same items", (side - 0.5, -0.5), scaleanchor="x", **square),
     )
     scene = Scene(figure, "The pair matrix in blocks, and the four counts", step_ms=150)
@@ -35,6 +40,7 @@ def judge_scene(labels: Labelling, show: str) -> Scene:
     # TN is most of the square, so it is pale unless it is what is being looked at.
     lit = [kind == show or (show == "all" and kind != "tn") for kind in KIND_COLOURS]
     matrices = [counts.block_matrix(side).astype(np.uint8) for counts in steps]
+    outlines = [_cluster_outlines(matrix) for matrix in matrices]
     for matrix in matrices:
         np.fill_diagonal(matrix, 4)  # an item makes no pair with itself
     pale = [theme.pale(colour) for colour in KIND_COLOURS.values()]
@@ -42,6 +48,7 @@ def judge_scene(labels: Labelling, show: str) -> Scene:
     scale = figures.indexed_colours(colours)["colorscale"]
     heatmap = {"type": "heatmap", "colorscale": scale, "zmin": 0, "zmax": 4, "showscale": False}
     scene.add(heatmap | {"hoverinfo": "skip"}, z=[matrix.ravel() for matrix in matrices])
+    scene.add_moving(figures.line(theme.INK, 2), outlines)
     _add_counts(scene, steps)
     if len(steps) > 1:
         _add_history(scene, steps)
@@ -60,6 +67,14 @@ def judge_scene(labels: Labelling, show: str) -> Scene:
             + markup.note(left_out) * bool(labels.left_out)
         )
     return scene
+
+
+def _cluster_outlines(kinds: Array) -> Array:
+    """A frame round each cluster's block, so that FP inside it and FN outside differ by more than hue."""
+    apart = kinds.diagonal(1) >= 2
+    edges = np.flatnonzero(np.r_[True, apart, True]) - 0.5
+    frames = (figures.rectangle(span, span) for span in pairwise(edges))
+    return np.vstack([part for frame in frames for part in (frame, (np.nan, np.nan))])
 
 
 def _add_counts(scene: Scene, steps: list[PairCounts]) -> None:

@@ -6,7 +6,8 @@ from engine.clustering import PairCounts
 from ui import markup, theme
 from ui.markup import fixed, fraction, number, symbol
 
-KIND_COLOURS = {"tp": theme.BLUE, "fp": theme.HOT, "fn": theme.PINK, "tn": theme.GREEN}
+# The two kinds of mistake are the warm colours.
+KIND_COLOURS = {"tp": theme.BLUE, "fp": theme.HOT, "fn": theme.AMBER, "tn": theme.MUTED}
 KIND_MEANINGS = {
     "tp": "same class, same cluster",
     "fp": "different classes, same cluster",

@@ -74,10 +74,9 @@ def _add_map(scene: Scene, reading: TopicReading) -> None:
     centres = [positions + nudge for positions in true]
     sizes = [diameters(m) for m in moments]
 
-    outline = {"color": theme.INK, "width": [3.5 * (t == reading.chosen) for t in range(k)]}
     circles = figures.scatter(
         "markers+text",
-        marker={"color": reading.colours, "opacity": 1, "line": outline},
+        marker={"color": reading.colours, "opacity": 1},
         text=[f"<b>{topic + 1}</b>" for topic in range(k)],
         textfont={"color": theme.PAPER, "size": 14},
         hovertext=[for_plot(title) for title in reading.titles().values()],
@@ -87,9 +86,18 @@ def _add_map(scene: Scene, reading: TopicReading) -> None:
     )
     x, y = [step[:, 0] for step in centres], [step[:, 1] for step in centres]
     scene.add(circles, x=x, y=y, marker_size=sizes)
+    ring, chosen = (
+        {"symbol": "circle-open", "color": theme.INK, "line": {"width": 2.5}},
+        [reading.chosen],
+    )
+    scene.add_moving(
+        figures.scatter("markers", marker=ring, cliponaxis=False),
+        [step[chosen] for step in centres],
+        marker_size=[step[chosen] + 8 for step in sizes],
+    )
     # The names are those of the finished topics, so they appear only at the last step.
     text = ["<br>".join(map(for_plot, name)) for name in names]
-    under = y[-1] - last / 2 - below / 2 - 2
+    under = y[-1] - last / 2 - below / 2 - 4
     scene.reveal(
         figures.words(theme.INK, 13, x=x[-1], y=under, text=text), [0] * (len(x) - 1) + [k]
     )

@@ -51,13 +51,20 @@ def simplex_scene(settings: StorySettings) -> Scene:
     x, y = alpha[:3] / alpha[:3].sum() @ corners
     scene.add(figures.words(theme.HOT, 26, x=[x], y=[y], text=["✚"]))
     for topic in range(k):
+        shares = [mix[:N_BARS, topic] for mix in mixes]
+        starts = [mix[:N_BARS, :topic].sum(axis=1) for mix in mixes]
         bars = figures.bars(
             theme.category(topic), y=np.arange(N_BARS), width=0.8, orientation="h", **figures.on(2)
         )
         scene.add(
             bars | {"hoverinfo": "skip"},
-            x=[mix[:N_BARS, topic] for mix in mixes],
-            base=[mix[:N_BARS, :topic].sum(axis=1) for mix in mixes],
+            x=shares,
+            base=starts,
+        )
+        scene.add(
+            figures.words(theme.PAPER, 13, y=np.arange(N_BARS), **figures.on(2)),
+            x=[start + share / 2 for start, share in zip(starts, shares, strict=True)],
+            text=[[str(topic + 1) if share > 0.05 else "" for share in own] for own in shares],
         )
     for scale, mix in zip(SCALES, mixes, strict=True):
         rows = (

@@ -1,5 +1,7 @@
 """The map of documents, with one step of training and the methods' scores under it."""
 
+from itertools import compress
+
 import numpy as np
 import pandas as pd
 
@@ -17,7 +19,10 @@ from ui.markup import fixed
 from ui.scene import Scene
 from ui.spacing import shortened
 
-NEAREST, COLOURS, MAP_WIDTH = 4, 10, 0.68
+NEAREST, MAP_WIDTH = 4, 0.68
+# A sign for each class. Hues that look alike without red and green have different ones.
+SIGNS = "●●●○●✕○○✕✕"
+SHAPES = {"●": "circle", "○": "circle-open", "✕": "x"}
 
 
 def document_scene(
@@ -96,25 +101,28 @@ def _add_documents(
         as_classes(corpus.metadata[column]).iloc[rows] if column else pd.Series([""] * len(rows))
     )
     commonest = labels.value_counts(sort=not isinstance(labels.dtype, pd.CategoricalDtype))
-    names = list(commonest.index[:COLOURS])
+    names = list(commonest.index[: len(SIGNS)])
     shades = np.array(
         [names.index(label) if label in names else len(names) for label in labels], np.uint8
     )
     colours = [*theme.CATEGORIES[: len(names)], theme.FAINT]
-    dots = figures.scatter(
-        "markers",
-        marker={"color": shades, "size": 6} | figures.indexed_colours(colours),
-        opacity=0.75,
-        hovertext=[
-            for_plot(f"{corpus.describe(row)}: {shortened(corpus.texts[row], 70)}") for row in rows
-        ],
-        customdata=(rows + 1).tolist(),
-        meta={"sets": "document", "reach": 12},
-    )
-    scene.add_moving(dots, [positions])
+    hints = [f"{corpus.describe(row)}: {shortened(corpus.texts[row], 70)}" for row in rows]
+    signs = SIGNS[: len(names)] + "●"
+    for sign, shape in SHAPES.items():
+        chosen = np.array([signs[shade] == sign for shade in shades])
+        dots = figures.scatter(
+            "markers",
+            marker={"color": shades[chosen], "size": 6, "symbol": shape}
+            | figures.indexed_colours(colours),
+            opacity=0.75,
+            hovertext=[for_plot(hint) for hint in compress(hints, chosen)],
+            customdata=(rows[chosen] + 1).tolist(),
+            meta={"sets": "document", "reach": 12},
+        )
+        scene.add_moving(dots, [positions[chosen]])
     keys = [*names, "others"][: shades.max() + 1] if column else []
     for place, (name, colour) in enumerate(zip(keys, colours, strict=False)):
-        text = f"● {for_plot(shortened(name or 'none', 26))}"
+        text = f"{signs[place]} {for_plot(shortened(name or 'none', 26))}"
         key = figures.caption(text, MAP_WIDTH + 0.02, 1 - 0.044 * place, colour, yanchor="top")
         scene.figure["layout"]["annotations"].append(key)
 

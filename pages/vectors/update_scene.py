@@ -27,6 +27,8 @@ def update_scene(words: list[str], model: Word2Vec, pair: int) -> Scene:
     ]
     arcs = [_arcs(update.position, near) for update, near in zip(model.trace_, places, strict=True)]
     scene.add_moving(figures.line(CONTEXT, 2), arcs)
+    frame = figures.rectangle((-0.47, 0.47), (-0.42, 0.4))
+    scene.add_moving(figures.line(CENTRE, 2), [frame + (u.position, 0) for u in model.trace_])
     colours = [
         [
             CENTRE if p == update.position else CONTEXT if p in near else theme.MUTED
