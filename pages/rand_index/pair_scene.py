@@ -49,7 +49,9 @@ def pair_scene(settings: PairSettings) -> Scene:
         margin={"l": 0, "r": 0, "t": 24, "b": 4},
         xaxis=figures.bare_axis((0, AREA[0]), (0, 0.54), constrain="domain"),
         yaxis=figures.bare_axis((0, AREA[1]), scaleanchor="x", constrain="domain"),
-        xaxis2=figures.bare_axis((-1.7, n - 0.4), (0.56, 1), anchor="y2", constrain="domain"),
+        xaxis2=figures.bare_axis(
+            (-1.7, 1.05 * n - 0.4), (0.56, 1), anchor="y2", constrain="domain"
+        ),
         yaxis2=figures.bare_axis(
             (n + 0.6, -1.5), anchor="x2", scaleanchor="x2", constrain="domain"
         ),
@@ -74,7 +76,7 @@ def pair_scene(settings: PairSettings) -> Scene:
         scene.add(figures.line(colour, 2, opacity=0.75), x=x, y=y)
     _add_items(scene, settings, positions)
 
-    size = min(380 / (n + 2), 40)
+    size = min(345 / (n + 2), 40)
     squares = {"symbol": "square", "size": size, "color": kinds.astype(np.uint8)}
     scene.add(
         figures.scatter(

@@ -41,6 +41,7 @@ function square(values) {
 }
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const HOW = "Arrows move, Enter chooses, Esc leaves";
 const FINGER_REACH = 22; // pixels
 // The pixels in which labels stay apart: in a lab's figure, and in a plain chart with no panel.
 const [LAB_WIDTH, CHART_WIDTH] = [900, 600];
@@ -79,7 +80,7 @@ class Stage {
       if (choice) this.send(JSON.parse(choice.dataset.changes));
     };
     document.addEventListener("click", this.onClick);
-    this.plot.onfocus = () => this.plot.matches(":focus-visible") && this.aim(this.marks()[0]);
+    this.plot.onfocus = () => this.plot.matches(":focus-visible") && this.aim(this.marks()[0], HOW);
     this.plot.onblur = () => this.aim(null);
     // A finger scrolls the page, unless it lands on a mark that is made to be dragged.
     const hold = (event) => this.markAt(event.touches[0])?.drags && event.preventDefault();
@@ -278,14 +279,14 @@ class Stage {
     return true;
   }
 
-  aim(mark) {
+  aim(mark, hint = "") {
     this.cursor = mark;
     this.ring.hidden = this.part("tip").hidden = !mark;
     if (!mark) return;
     Object.assign(this.ring.style, { left: `${mark.left}px`, top: `${mark.top}px` });
     this.ring.scrollIntoView({ block: "nearest", inline: "nearest" });
     const { right, top } = this.ring.getBoundingClientRect();
-    this.showTip([mark.name, "Arrows move, Enter chooses"].filter(Boolean).join(" · "), right, top);
+    this.showTip([mark.name, hint].filter(Boolean).join(" · "), right, top);
   }
 
   // Plotly cannot give hover labels to what is painted over it.
