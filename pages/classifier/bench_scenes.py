@@ -24,7 +24,8 @@ def curve_scene(runs: Runs) -> Scene:
         0.01,
     )
     accuracies = [outcome.history.curve("validation accuracy") for outcome in outcomes]
-    low, high = min(own[-1] for own in accuracies), max(own.max() for own in accuracies)
+    low = min(own[-1] for own in accuracies)
+    high = max(own.max() for own in accuracies)
     span = (0, max(outcome.epochs for outcome in outcomes) * 1.03)
     layout = figures.two_panels(
         ("<b>Loss</b>: validation, and training (dotted)", "<b>Accuracy</b> on validation"),
@@ -34,20 +35,18 @@ def curve_scene(runs: Runs) -> Scene:
             figures.axis("", (max(low - 0.08, 0), high + 0.015), tickformat=".0%"),
         ),
     )
-    scene, rows = Scene(layout, "Training and validation curves"), []
+    scene = Scene(layout, "Training and validation curves")
+    rows, badges = [], []
     for place, (name, (_, outcome)) in enumerate(runs.items()):
-        history, colour, x = outcome.history, theme.category(place), _epochs(outcome)
+        history = outcome.history
+        colour = theme.category(place)
+        x = _epochs(outcome)
         scene.add(figures.line(colour, 1.8, "dot", x=x, y=history.curve("training")))
-        for panel, values in enumerate((losses[place], accuracies[place]), 1):
+        # Runs often end at one place, so each number sits a little further back than the last.
+        at = -1 if history.ending else max(len(x) - 1 - place * -(-len(x) // 14), 0)
+        for panel, values, ceiling in ((1, losses[place], top), (2, accuracies[place], 1)):
             scene.add(figures.line(colour, 3, x=x, y=values, **figures.on(panel)))
-            _add_number(
-                scene,
-                place,
-                x[-1],
-                min(values[-1], top if panel == 1 else 1),
-                panel,
-                history.diverged,
-            )
+            badges.append((place, x[at], min(values[at], ceiling), panel, history.diverged))
         if history.diverged:  # the loss of each step, since it may not have lasted an epoch
             steps = np.arange(len(history.losses)) / outcome.steps_per_epoch
             scene.add(figures.line(colour, 1.5, x=steps, y=np.fmin(history.losses, 10 * top)))
@@ -69,6 +68,8 @@ def curve_scene(runs: Runs) -> Scene:
                 percent(accuracies[place][kept]),
             ]
         )
+    for badge in badges:  # over all the lines
+        _add_number(scene, *badge)
     sizes = sorted({outcome.n_parameters for outcome in outcomes})
     scene.panel = [
         markup.title("Where each run ended")
@@ -99,11 +100,9 @@ def saturation_scene(runs: Runs) -> Scene:
         ),
         (figures.axis("z", limits), figures.axis("", (-1.1, 1.6))),
     )
-    scene, rows, z = (
-        Scene(layout, "Each activation, and how much of a layer is saturated"),
-        [],
-        np.linspace(-8, 8, 321),
-    )
+    scene = Scene(layout, "Each activation, and how much of a layer is saturated")
+    rows = []
+    z = np.linspace(-8, 8, 321)
     drawn, middles = set(), (SUM_EDGES[1:] + SUM_EDGES[:-1]) / 2
     shared = len({settings.activation for settings, _ in runs.values()}) == 1
     for place, (name, (settings, outcome)) in enumerate(runs.items()):
@@ -169,6 +168,8 @@ def rate_scene(runs: Runs) -> Scene:
         scene.add(
             figures.line(colour, 3, x=_epochs(outcomes[place]), y=rates[place], **figures.on(2))
         )
+        if np.isfinite(rates[place][-1]):
+            _add_number(scene, place, _epochs(outcomes[place])[-1], rates[place][-1], 2)
         if place in by_word:
             counts, own = by_word[place].T
             distinct = np.unique(counts)
@@ -178,6 +179,7 @@ def rate_scene(runs: Runs) -> Scene:
                     "markers", x=distinct, y=medians, marker={"color": colour, "size": 8}
                 )
             )
+            _add_number(scene, place, distinct[-1], medians[-1], 1)
             found = [markup.number(medians[0], 2), markup.number(medians[-1], 2)]
         rows.append([_name(place, name), *found])
     total = markup.symbol("Σ g²", "The squares of all the gradients that this parameter has had.")
@@ -230,9 +232,8 @@ def _table(rows: list[list[str]], head: list[str]) -> str:
 
 def _endings(runs: Runs) -> str:
     searching = any(settings.optimiser in ("l-bfgs", "cg") for settings, _ in runs.values())
-    return markup.note(
-        "SciPy's methods take no learning rate, halving or dropout."
-    ) * searching + "".join(
+    ignored = markup.note("SciPy's methods take no learning rate, halving or dropout.")
+    return ignored * searching + "".join(
         markup.note(f"{_name(place, name)}: {outcome.history.ending}")
         for place, (name, (_, outcome)) in enumerate(runs.items())
         if outcome.history.ending

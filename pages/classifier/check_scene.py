@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.kernel import Array
 from engine.neural import check_gradients
 from engine.neural.checking import Checked
 from engine.neural.scorer import WindowScorer
@@ -21,7 +22,9 @@ def check_scene(settings: CheckSettings) -> Scene:
     checks = check_gradients(scorer.session, scorer.J, scorer.feed, 10.0**settings.power)
     errors = np.array([check.error for check in checks])
     wrong = errors > WRONG_FROM
-    telling = np.abs([check.numerical for check in checks]) * (wrong | ~wrong.any())
+    # J is a straight line in U, so there a large ε does no harm, and the curve would hide that it can.
+    curved = np.array([check.variable is not scorer.U for check in checks])
+    telling = np.abs([check.numerical for check in checks]) * (wrong if wrong.any() else curved)
     at = settings.parameter if 0 <= settings.parameter < len(checks) else int(telling.argmax())
     parameter = [(checks[at].variable, checks[at].place)]
     curve = [
@@ -40,12 +43,8 @@ def check_scene(settings: CheckSettings) -> Scene:
         ]
     )
     layout = figures.figure(margin={"l": 62, "r": 8, "t": 26, "b": 44})
-    ticks = {
-        "tickvals": (np.arange(len(groups)) + 0.5).tolist(),
-        "ticktext": list(groups),
-        "showgrid": False,
-        "tickfont": {"size": 16},
-    }
+    ticks = figures.ticks(list(groups), np.arange(len(groups)) + 0.5)
+    ticks |= {"showgrid": False, "tickfont": {"size": 16}}
     y_axis = figures.axis("Relative error", (LOWEST - 0.5, 0.7), **_powers(range(-12, 1, 2)))
     figures.place_axes(layout, 1, figures.axis("", (0, len(groups)), (0, 0.6), **ticks), y_axis)
     figures.place_axes(
@@ -60,10 +59,8 @@ def check_scene(settings: CheckSettings) -> Scene:
         ),
         figures.caption("<b>The chosen one</b>, for each ε", 0.65, 1),
     ]
-    scene, y = (
-        Scene(layout, "The error of backpropagation against finite differences"),
-        _height(errors),
-    )
+    scene = Scene(layout, "The error of backpropagation against finite differences")
+    y = _height(errors)
     scene.add(
         figures.line(theme.HOT, 1.5, "dash", x=[0, len(groups)], y=[np.log10(WRONG_FROM)] * 2)
     )
@@ -126,13 +123,11 @@ def check_scene(settings: CheckSettings) -> Scene:
 
 
 def _powers(powers: range) -> dict[str, object]:
-    return {
-        "tickvals": list(powers),
-        "ticktext": [f"10<sup>{power}</sup>".replace("-", "−") for power in powers],
-    }
+    names = [f"10<sup>{power}</sup>".replace("-", "−") for power in powers]
+    return figures.ticks(names, np.array(powers))
 
 
-def _height(errors: np.ndarray) -> np.ndarray:
+def _height(errors: Array) -> Array:
     return np.log10(np.maximum(errors, 10.0**LOWEST))
 
 
@@ -140,11 +135,11 @@ def _arithmetic(scorer: WindowScorer, check: Checked) -> str:
     place = [str(index + 1) for index in check.place]
     if check.variable is scorer.vectors:
         place[0] = f"“{for_html(scorer.vocabulary[check.place[0]])}”"
-    theta, epsilon = (
-        symbol("θ", "This one parameter. All the others stay as they are."),
-        symbol("ε", "A small nudge."),
+    theta = symbol("θ", "This one parameter. All the others stay as they are.")
+    epsilon = symbol("ε", "A small nudge.")
+    error = symbol(
+        "Relative error", "The difference, over the larger of the two or 1e−6 if that is larger."
     )
-    error = symbol("Relative error", "The difference, over the larger of the two.")
     return markup.title(f"{check.variable.name}[{', '.join(place)}]") + markup.formula(
         markup.fraction(f"J({theta} + {epsilon}) − J({theta} − {epsilon})", f"2{epsilon}"),
         f"= {markup.fraction(f'{check.above:.8f} − {check.below:.8f}', number(2 * check.epsilon))} "

@@ -25,10 +25,8 @@ def surface_scene(surface: Surface, family: str) -> Scene:
         xaxis=figures.axis("w: the weight of the word's length", SLOPES[[0, -1]], showgrid=False),
         yaxis=figures.axis("b: the bias", BIASES[[0, -1]], showgrid=False),
     )
-    scene, least = (
-        Scene(layout, "Optimisers descend a loss surface", step_ms=200),
-        surface.losses.min(),
-    )
+    scene = Scene(layout, "Optimisers descend a loss surface", step_ms=200)
+    least = surface.losses.min()
     heights = np.log(surface.losses - least + 0.01).round(2)
     contours = {
         "type": "contour",
@@ -49,7 +47,7 @@ def surface_scene(surface: Surface, family: str) -> Scene:
     scene.add(figures.words(x=x, y=y, customdata=starts, meta={"sets": "start", "reach": 40}))
 
     steps = np.arange(N_STEPS + 1)
-    styles = list(zip(surface.paths, (theme.BLUE, theme.AMBER, theme.PINK), _MARKS, strict=True))
+    styles = list(zip(surface.paths, (theme.BLUE, theme.AMBER, theme.GREEN), _MARKS, strict=True))
     for name, colour, mark in styles:
         points = surface.paths[name].points
         line = figures.line(
@@ -89,7 +87,7 @@ def surface_scene(surface: Surface, family: str) -> Scene:
             + markup.tight(markup.table(rows, ["", "w", "b", "loss"]))
             + markup.text(_LESSONS[family])
             + markup.note(
-                f"✚ is the lowest point in the picture, at {fixed(least, 3)}. Click anywhere to start there. "
+                f"✚ is near the lowest point, at {fixed(least, 3)}. Click anywhere to start there. "
                 + " ".join(endings)
             )
         )

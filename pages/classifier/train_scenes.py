@@ -15,7 +15,13 @@ from ui.escape import for_html, for_plot
 from ui.markup import fixed, percent, symbol
 from ui.scene import Scene
 
-N_TAGS, N_COLOURS, N_LABELS = 6, 4, 22
+N_TAGS, N_LABELS = 6, 22
+SHAPES = {
+    "square": "■",
+    "diamond": "◆",
+    "triangle-up": "▲",
+    "triangle-down": "▼",
+}  # of the commonest tags
 MAP_AREA = (560.0, 400.0)
 
 
@@ -32,10 +38,8 @@ def tag_scene(
     layout["layout"]["annotations"] = [
         figures.caption("<b>Loss</b>: validation, and training (dotted)", 0.62, 1)
     ]
-    scene, epochs = (
-        Scene(layout, "The classifier's scores for one window", step_ms=1000),
-        np.array(history.measured) / outcome.steps_per_epoch,
-    )
+    scene = Scene(layout, "The classifier's scores for one window", step_ms=1000)
+    epochs = np.array(history.measured) / outcome.steps_per_epoch
     for name, dash in (("training", "dot"), ("validation", "solid")):
         scene.add(figures.line(theme.INK, 2.5, dash, x=epochs, y=history.curve(name)))
     if model is None or score is None:
@@ -49,11 +53,10 @@ def tag_scene(
 
     scores = model.values(model.network_.scores[0], Sentences.of([words]))
     shown = {"softmax": softmax(scores, axis=1), "logistic": expit(scores)}.get(model.loss, scores)
-    ranked, tags = (
-        np.argsort(-scores, axis=1, kind="stable")[:, :N_TAGS],
-        np.array([*map(for_plot, model.tags_)], object),
-    )
-    values, y = np.take_along_axis(shown, ranked, axis=1), np.arange(ranked.shape[1])
+    ranked = np.argsort(-scores, axis=1, kind="stable")[:, :N_TAGS]
+    tags = np.array([*map(for_plot, model.tags_)], object)
+    values = np.take_along_axis(shown, ranked, axis=1)
+    y = np.arange(ranked.shape[1])
     margin = model.loss == "margin"
     limits = figures.padded([0, *values.ravel()], 0.1) if margin else (0, 1.15)
     x_axis = figures.axis(
@@ -83,7 +86,8 @@ def tag_scene(
         text=[[f"\u00a0{fixed(value)}" for value in row] for row in values],
     )
 
-    predicted, summary = [model.tags_[tag] for tag in ranked[:, 0]], _summary(outcome, model, score)
+    predicted = [model.tags_[tag] for tag in ranked[:, 0]]
+    summary = _summary(outcome, model, score)
     for t, word in enumerate(words):
         inside = range(t - model.window, t + model.window + 1)
         shown_tags = [tag if i <= t else "·" for i, tag in enumerate(predicted)]
@@ -143,7 +147,7 @@ def retraining_scene(found: Retraining) -> Scene:
         figures.bare_axis((0, MAP_AREA[1])),
     )
     sizes = list(found.costs)
-    ticks = {"tickvals": np.log(sizes).tolist(), "ticktext": [f"{size:,}" for size in sizes]}
+    ticks = figures.log_ticks(sizes)
     unseen = {
         name: np.array([own[name].unseen for own in found.costs.values()])
         for name in ("frozen", "retrained")
@@ -157,19 +161,21 @@ def retraining_scene(found: Retraining) -> Scene:
         figures.axis("Training sentences", figures.padded(np.log(sizes)), (0.68, 1), **ticks),
         y_axis,
     )
-    usual = [tag for tag, _ in Counter(found.tags).most_common(N_COLOURS)]
+    usual = [tag for tag, _ in Counter(found.tags).most_common(len(SHAPES))]
+    shapes = dict(zip(usual, SHAPES, strict=False))
+    keys = [
+        (f"{SHAPES[shapes[tag]]} {for_plot(tag)}", theme.category(i)) for i, tag in enumerate(usual)
+    ]
     layout["layout"]["annotations"] = [
-        figures.caption(f"● seen in {found.size} training sentences, ○ unseen", 0, 1),
+        figures.caption(f"Filled: seen in {found.size} training sentences. Hollow: unseen", 0, 1),
         figures.caption("<b>Right on unseen words</b>", 0.68, 1),
-        *figures.legend(
-            [(for_plot(tag), theme.category(place)) for place, tag in enumerate(usual)], 0.61, 1.06
-        ),
+        *figures.legend(keys, 0.61, 1.06),
         *figures.legend([("━ frozen", theme.INK), ("┅ retrained", theme.HOT)], 1, 0.14),
     ]
-    scene, both = (
-        Scene(layout, "Retraining moves the seen words and leaves the unseen ones", step_ms=1500),
-        np.vstack([found.before, found.after]),
+    scene = Scene(
+        layout, "Retraining moves the seen words and leaves the unseen ones", step_ms=1500
     )
+    both = np.vstack([found.before, found.after])
     before, after = (
         spacing.to_area(points, MAP_AREA, 24, both) for points in (found.before, found.after)
     )
@@ -179,7 +185,10 @@ def retraining_scene(found: Retraining) -> Scene:
         "color": [
             theme.category(usual.index(tag)) if tag in usual else theme.MUTED for tag in found.tags
         ],
-        "symbol": ["circle" if seen else "circle-open" for seen in found.seen],
+        "symbol": [
+            shapes.get(tag, "circle") + "-open" * (not seen)
+            for tag, seen in zip(found.tags, found.seen, strict=True)
+        ],
         "size": 8,
         "line": {"width": np.where(found.seen, 0, 1.6)},
     }
@@ -245,15 +254,16 @@ def retraining_scene(found: Retraining) -> Scene:
 
 def task_scene(scores: dict[str, dict[str, list[float]]]) -> Scene:
     layout = figures.figure(margin={"l": 56, "r": 12, "t": 30, "b": 40}, annotations=[])
-    scene, rows, verdicts = Scene(layout, "Each task alone, and both on one hidden layer"), [], []
+    scene = Scene(layout, "Each task alone, and both on one hidden layer")
+    rows = []
+    verdicts = []
     for panel, (task, found) in enumerate(scores.items(), 1):
         values, left = np.nan_to_num([*found.values()]), 0.55 * (panel - 1)
         x_axis = figures.axis(
             "",
             (-0.5, 1.5),
             (left, left + 0.45),
-            tickvals=[0, 1],
-            ticktext=["Alone", "Together"],
+            **figures.ticks(["Alone", "Together"]),
             tickfont={"size": 16},
         )
         figures.place_axes(

@@ -1,7 +1,5 @@
 """Every choice of training is a control, and runs are laid over each other."""
 
-import streamlit as st
-
 from pages.classifier import bench_scenes, runs
 from pages.classifier.bench_runs import COMPARISONS, BenchSettings
 from ui.view import View
@@ -40,11 +38,11 @@ view.footer(
         "AdaGrad and rare words": {"compare": "halving", "look": "rates"},
     },
     r"""
-**Initialisation.** From zeros, all hidden units get the same gradient, so they stay copies of each
+**Initialisation.** From zeros, all hidden units get the same gradient, or none, so they stay copies of each
 other. Far too large, they start saturated. Uniform in $\pm\sqrt{6 / (\text{fan-in} + \text{fan-out})}$,
 and four times that for a sigmoid, keeps signals and gradients the same size from layer to layer.
 
-**Overfitting.** The network has more parameters than training words, so it can learn them by heart. L2 and L1
+**Overfitting.** A network with more parameters than training words can learn them by heart. L2 and L1
 add $\lambda \sum w^2$ or $\lambda \sum |w|$ over the layers' weights to the loss. Dropout zeroes inputs
 and hidden units at random, in training only, and scales up the rest. Early stopping returns to the best
 weights after three epochs without progress.
@@ -56,6 +54,4 @@ batch, L-BFGS and conjugate gradients. Those three take up to 3,000 sentences.
 with view.remark():
     view.button("Keep this run", **settings.keeping())
     if settings.kept:
-        st.button(
-            "Forget the kept runs", type="tertiary", on_click=view.state.change, args=[{"kept": ""}]
-        )
+        view.button("Forget the kept runs", kept="")

@@ -41,7 +41,8 @@ def colourings(cell: str) -> dict[str, str]:
 def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings) -> Scene:
     model = writer.model
     reading = model.read(tokens)[min(settings.layer, model.layers) - 1]
-    unit, surprises = min(settings.number, model.hidden_size) - 1, model.surprises([tokens])[:-1]
+    unit = min(settings.number, model.hidden_size) - 1
+    surprises = model.surprises([tokens])[:-1]
     part = settings.colour if settings.colour in colourings(model.cell) else "surprise"
     values = surprises if part == "surprise" else reading.parts[part][:, unit]
     scale = MOST_SURPRISE[model.unit] if part == "surprise" else max(float(np.abs(values).max()), 1)
@@ -64,17 +65,13 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
     scene = Scene(
         layout, "A text coloured by the network's state", step_ms=350, min_width=WIDTH - 60
     )
-    shade = figures.bars(
-        theme.BLUE, x=x, y=np.full(len(x), 40), base=y - 20, width=widths - 1, hoverinfo="skip"
-    )
+
     colours = [
         theme.AMBER if part == "surprise" else theme.BLUE if value > 0 else theme.HOT
         for value in values
     ]
-    scene.add(
-        shade
-        | {"marker": {"color": colours, "opacity": 0.62 * np.minimum(np.abs(values) / scale, 1)}}
-    )
+    opacity = 0.62 * np.minimum(np.abs(values) / scale, 1)
+    scene.add(figures.tiles(colours, opacity, x, y, (widths - 1, 40)))
     scene.add(
         figures.words(
             theme.INK,
@@ -89,10 +86,10 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
             meta={"sets": "step", "reach": 45},
         )
     )
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
+
     scene.add_moving(
         figures.line(theme.INK, 2.5),
-        [(x[t], y[t]) + corners * (widths[t] / 2, 22) for t in range(len(x))],
+        [(x[t], y[t]) + figures.CORNERS * (widths[t] / 2, 22) for t in range(len(x))],
     )
 
     telling = _telling_units(reading.parts["h"], tokens, unit if part != "surprise" else -1)
@@ -104,7 +101,7 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
             markup.title(f"Unit {unit + 1} reads {for_html(name)}")
             + markup.formula(*_equations(model.cell, reading, t, unit), small=True)
             + markup.text(
-                f"It had given this token {markup.percent(2 ** -surprises[t])}: "
+                f"It had given this token P = {markup.number(2 ** -surprises[t], 2)}: "
                 f"<b>{fixed(surprises[t], 1)} bits</b> of surprise."
             )
             + markup.note(
@@ -144,10 +141,8 @@ def _equations(cell: str, reading: LayerReading, t: int, unit: int) -> list[str]
         result = fixed(float(reading.parts[part][t, unit]))
         return f"{symbol(*PARTS[part])} = {rule}<br>\u2003= {numbers} = <b>{result}</b>"
 
-    wx, uh = (
-        symbol("Wx", "What this token adds, with the bias."),
-        symbol("Uh′", "What the previous state of all units adds."),
-    )
+    wx = symbol("Wx", "What this token adds, with the bias.")
+    uh = symbol("Uh′", "What the previous state of all units adds.")
 
     def gate(part: str, function: str) -> str:
         numbers = (

@@ -48,14 +48,13 @@ def ngram_scene(model: NGramModel, sentences: list[list[str]], seed: int) -> Sce
         heights = TALLEST * np.maximum(1 - logs[row] / floor, 0)
         scene.add(figures.bars(theme.BLUE, x=x, y=-heights, base=base, width=0.6, hoverinfo="skip"))
         numbers = figures.words(
+            [theme.INK if p else theme.HOT for p in own],
+            16,
             x=x,
             y=base - heights - 11,
             text=[f"{'× ' * bool(t)}{number(p, 2)}" for t, p in enumerate(own)],
         )
-        scene.add(
-            numbers
-            | {"textfont": {"size": 16, "color": [theme.INK if p else theme.HOT for p in own]}}
-        )
+        scene.add(numbers)
         names = [f"<b>{for_plot(shortened(word, 11))}</b>" for word in words] + [MARKS[END]]
         clicks = {
             "customdata": [places.index((row, t)) for t in range(len(x))],
@@ -75,7 +74,7 @@ def ngram_scene(model: NGramModel, sentences: list[list[str]], seed: int) -> Sce
                 textposition="middle right",
             )
         )
-    ring = np.array([(-0.47, 154), (0.47, 154), (0.47, 182), (-0.47, 182), (-0.47, 154)])
+    ring = figures.rectangle((-0.47, 0.47), (154, 182))
     scene.add_moving(figures.line(theme.INK, 2), [ring + (t, BAND * row) for row, t in places])
 
     following = [model.next_probabilities(sentences[row][:t]) for row, t in places]
@@ -116,24 +115,22 @@ def ngram_scene(model: NGramModel, sentences: list[list[str]], seed: int) -> Sce
 
 
 def _factor(model: NGramModel, words: list[str], t: int, levels: list[Level]) -> str:
-    before, level = (["⟨start⟩", *words[:t]])[max(t + 2 - model.order, 0) :], levels[-1]
-    context, word, size = for_html(" ".join(before)), for_html(words[t]), len(model.vocabulary_)
+    before = (["⟨start⟩", *words[:t]])[max(t + 2 - model.order, 0) :]
+    level = levels[-1]
+    context = for_html(" ".join(before))
+    word = for_html(words[t])
+    size = len(model.vocabulary_)
     count = symbol(f"{level.count:,}", "How often the word follows this context.")
     total = symbol(f"{level.total:,}", "How often the context occurs.")
     if model.smoothing == "none":
-        rule, remark = (
-            fraction(count, total),
-            "One unseen pair makes the whole sentence impossible." * (not level.count),
-        )
+        rule = fraction(count, total)
+        remark = "One count of 0 makes the whole sentence impossible." * (not level.count)
+        remark += " This context never occurs, and 0/0 is taken as 0." * (not level.total)
     elif model.smoothing == "add-k":
-        k, v = (
-            symbol(f"{model.k:g}", "k: added to every count."),
-            symbol(f"{size:,}", "The size of the vocabulary."),
-        )
-        rule, remark = (
-            fraction(f"{count} + {k}", f"{total} + {k} × {v}"),
-            "Every word of the vocabulary gets k counts for free.",
-        )
+        k = symbol(f"{model.k:g}", "k: added to every count.")
+        v = symbol(f"{size:,}", "The size of the vocabulary.")
+        rule = fraction(f"{count} + {k}", f"{total} + {k} × {v}")
+        remark = "Every word of the vocabulary gets k counts for free."
     else:
         backoff = (
             "The same rule with one word less of context, counting the "
@@ -143,17 +140,15 @@ def _factor(model: NGramModel, words: list[str], t: int, levels: list[Level]) ->
             number(levels[-2].probability if levels[1:] else 1 / size, 2),
             backoff if levels[1:] else "An equal share for each word.",
         )
-        d, kinds = (
-            symbol(f"{model.discount:g}", "The discount."),
-            symbol(f"{level.kinds:,}", "How many different words follow this context."),
-        )
+        d = symbol(f"{model.discount:g}", "The discount.")
+        kinds = symbol(f"{level.kinds:,}", "How many different words follow this context.")
         rule = (
             fraction(f"max({count} − {d}, 0) + {d} × {kinds} × {shorter}", total)
             if level.total
             else shorter
         )
         remark = (
-            "A little is taken from each seen pair, and shared out by the shorter context."
+            "A little is taken from each count, and shared out by the shorter context."
             if level.total
             else "This context was never seen, so the shorter one decides."
         )

@@ -26,10 +26,11 @@ def _name(cell: str) -> str:
 def _with_cells(
     x: dict[str, object], y: dict[str, object], legend_at: tuple[float, float]
 ) -> Figure:
-    marks = dict(zip(CELLS, ("···", "╍╍", "╍·╍", "━━"), strict=True))
-    key = figures.legend(
-        [(f"{marks[cell]} {name}", CELL_COLOURS[cell]) for cell, name in CELLS.items()], *legend_at
-    )
+    entries = [
+        (f"{figures.DASH_SIGNS[_DASHES[cell]]} {name}", CELL_COLOURS[cell])
+        for cell, name in CELLS.items()
+    ]
+    key = figures.legend(entries, *legend_at)
     return figures.figure(
         margin={"l": 64, "r": 12, "t": 8, "b": 44}, xaxis=x, yaxis=y, annotations=key
     )
@@ -46,7 +47,8 @@ def gradient_scene(norms: dict[str, Array], settings: ReachSettings) -> Scene:
         ),
         (0.12, 0.99),
     )
-    scene, rows = Scene(layout, "The gradient against distance back in time"), []
+    scene = Scene(layout, "The gradient against distance back in time")
+    rows = []
     for cell, own in norms.items():
         ratios = own / (own[0] or 1)
         scene.add(
@@ -71,7 +73,9 @@ def gradient_scene(norms: dict[str, Array], settings: ReachSettings) -> Scene:
         + markup.formula(
             f"{settings.scale:g}<sup>{settings.gap}</sup> = {number(settings.scale**settings.gap, 2)}"
         )
-        + markup.text("A gate opens a second path, on which the factor is just the gate:")
+        + markup.text(
+            "A gate opens a second path, on which the factor is just the gate. It starts near:"
+        )
         + markup.formula(
             f"σ({settings.keep:g})<sup>{settings.gap}</sup> = "
             f"{number(expit(settings.keep) ** settings.gap, 2)}"
@@ -87,7 +91,8 @@ def memory_scene(histories: dict[str, History], gap: int) -> Scene:
         figures.axis("Right, on new sequences", (0, 1.04), tickformat=".0%"),
         (0.99, 0.7),
     )
-    scene, rows = Scene(layout, "Which cells learn to remember the first symbol"), []
+    scene = Scene(layout, "Which cells learn to remember the first symbol")
+    rows = []
     scene.add(figures.line(theme.FAINT, 2, x=[0, RECALL_STEPS], y=[1 / N_SYMBOLS] * 2))
     scene.add(
         figures.words(
@@ -134,7 +139,8 @@ def clipping_scene(histories: dict[str, History], clip: float) -> Scene:
         ),
         (step_axis, figures.axis("", (-1.5, 4), **figures.LOG_SCALE, dtick=1)),
     )
-    scene, verdicts = Scene(layout, "The same run with and without gradient clipping"), []
+    scene = Scene(layout, "The same run with and without gradient clipping")
+    verdicts = []
     scene.add(figures.line(theme.INK, 1.5, "dash", x=span, y=[clip] * 2, **figures.on(2)))
     colours = dict(zip(histories, (theme.HOT, theme.BLUE), strict=True))
     layout["layout"]["annotations"] += figures.legend(
@@ -168,10 +174,9 @@ def clipping_scene(histories: dict[str, History], clip: float) -> Scene:
 def both_ways_scene(case: Settled, scores: dict[str, Evaluation]) -> Scene:
     tags = np.argsort(-np.vstack([*case.chances.values()]).max(axis=0), kind="stable")[:N_TAGS]
     truth, t = case.tags[case.position], case.position
-    ticks = {
-        "tickvals": list(range(len(tags))),
-        "ticktext": [for_plot(case.names[tag]) + " ✓" * (case.names[tag] == truth) for tag in tags],
-    }
+    names = [case.names[tag] for tag in tags]
+    ticks = figures.ticks([for_plot(name) + " ✓" * (name == truth) for name in names])
+    colours = [theme.BLUE if name == truth else theme.FAINT for name in names]
     axes = (
         figures.axis("", (-0.6, len(tags) - 0.4), **ticks, tickfont={"size": 17}),
         figures.axis("", (0, 1.12), tickformat=".0%"),
@@ -180,15 +185,10 @@ def both_ways_scene(case: Settled, scores: dict[str, Evaluation]) -> Scene:
         ("<b>One-way</b>: reads from the left", "<b>Two-way</b>: reads from both ends"), axes, axes
     )
     layout["layout"]["height"] = 340
-    scene, x = (
-        Scene(layout, "Two taggers' beliefs about one word as later words arrive", step_ms=1100),
-        np.arange(len(tags)),
-    )
+    scene = Scene(layout, "Two taggers' beliefs about one word as later words arrive", step_ms=1100)
+    x = np.arange(len(tags))
     for panel, chances in enumerate(case.chances.values(), 1):
-        bars = figures.bars(theme.MUTED, x=x, width=0.6, hoverinfo="skip", **figures.on(panel))
-        bars["marker"]["color"] = [
-            theme.BLUE if case.names[tag] == truth else theme.FAINT for tag in tags
-        ]
+        bars = figures.bars(colours, x=x, width=0.6, hoverinfo="skip", **figures.on(panel))
         scene.add(bars, y=chances[:, tags])
         scene.add(
             figures.words(theme.INK, 17, x=x, **figures.on(panel)),

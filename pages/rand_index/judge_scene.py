@@ -1,8 +1,11 @@
 """A block view of the pair matrix, the four counts, and how they moved during a run."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from engine.clustering import PairCounts
+from engine.kernel import Array
 from pages.rand_index import measures
 from pages.rand_index.labellings import Labelling
 from pages.rand_index.measures import KIND_COLOURS, KIND_MEANINGS
@@ -27,7 +30,9 @@ def judge_scene(labels: Labelling, show: str) -> Scene:
     figures.place_axes(
         figure,
         1,
-        figures.axis("items, by cluster and then class", (-0.5, side - 0.5), (0, 0.46), **square),
+        figures.axis(
+            "items, by cluster (framed) and then class", (-0.5, side - 0.5), (0, 0.46), **square
+        ),
         figures.axis("the same items", (side - 0.5, -0.5), scaleanchor="x", **square),
     )
     scene = Scene(figure, "The pair matrix in blocks, and the four counts", step_ms=150)
@@ -35,6 +40,7 @@ def judge_scene(labels: Labelling, show: str) -> Scene:
     # TN is most of the square, so it is pale unless it is what is being looked at.
     lit = [kind == show or (show == "all" and kind != "tn") for kind in KIND_COLOURS]
     matrices = [counts.block_matrix(side).astype(np.uint8) for counts in steps]
+    outlines = [_cluster_outlines(matrix) for matrix in matrices]
     for matrix in matrices:
         np.fill_diagonal(matrix, 4)  # an item makes no pair with itself
     pale = [theme.pale(colour) for colour in KIND_COLOURS.values()]
@@ -42,6 +48,7 @@ def judge_scene(labels: Labelling, show: str) -> Scene:
     scale = figures.indexed_colours(colours)["colorscale"]
     heatmap = {"type": "heatmap", "colorscale": scale, "zmin": 0, "zmax": 4, "showscale": False}
     scene.add(heatmap | {"hoverinfo": "skip"}, z=[matrix.ravel() for matrix in matrices])
+    scene.add_moving(figures.line(theme.INK, 2), outlines)
     _add_counts(scene, steps)
     if len(steps) > 1:
         _add_history(scene, steps)
@@ -62,6 +69,14 @@ def judge_scene(labels: Labelling, show: str) -> Scene:
     return scene
 
 
+def _cluster_outlines(kinds: Array) -> Array:
+    """A frame round each cluster's block, so that FP inside it and FN outside differ by more than hue."""
+    apart = kinds.diagonal(1) >= 2
+    edges = np.flatnonzero(np.r_[True, apart, True]) - 0.5
+    frames = (figures.rectangle(span, span) for span in pairwise(edges))
+    return np.vstack([part for frame in frames for part in (frame, (np.nan, np.nan))])
+
+
 def _add_counts(scene: Scene, steps: list[PairCounts]) -> None:
     values = np.array([[getattr(counts, kind) for kind in KIND_COLOURS] for counts in steps], float)
     figures.place_axes(
@@ -71,14 +86,14 @@ def _add_counts(scene: Scene, steps: list[PairCounts]) -> None:
         figures.bare_axis((3.4, -0.75), (0.5 if len(steps) > 1 else 0.3, 1)),
     )
     kinds, rows = list(KIND_COLOURS), np.arange(4)
-    bars = figures.bars(theme.INK, y=rows, orientation="h", width=0.42, **figures.on(2))
-    bars["marker"]["color"] = list(KIND_COLOURS.values())
+    colours = list(KIND_COLOURS.values())
+    bars = figures.bars(colours, y=rows, orientation="h", width=0.42, **figures.on(2))
     scene.add(bars, x=list(values))
     names = figures.words(
-        x=np.zeros(4), y=rows - 0.45, textposition="middle right", **figures.on(2)
+        colours, x=np.zeros(4), y=rows - 0.45, textposition="middle right", **figures.on(2)
     )
     names |= {"customdata": kinds, "meta": {"sets": "show", "reach": 60}}
-    names["textfont"]["color"] = list(KIND_COLOURS.values())
+
     text = [
         [f"<b>{kind.upper()} {getattr(counts, kind):,}</b> {KIND_MEANINGS[kind]}" for kind in kinds]
         for counts in steps
@@ -141,5 +156,5 @@ def _confused_pairs(labels: Labelling, kind: str) -> str:
         for pair in labels.confused[kind]
     ]
     heading = markup.coloured(f"Random pairs: {KIND_MEANINGS[kind]}", KIND_COLOURS[kind])
-    listed = "".join(f'<div class="pair">{pair}</div>' for pair in pairs)
+    listed = "".join(map(markup.entry, pairs))
     return markup.text(heading) + (listed or markup.text("There are none."))

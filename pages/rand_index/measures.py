@@ -6,7 +6,8 @@ from engine.clustering import PairCounts
 from ui import markup, theme
 from ui.markup import fixed, fraction, number, symbol
 
-KIND_COLOURS = {"tp": theme.BLUE, "fp": theme.HOT, "fn": theme.PINK, "tn": theme.GREEN}
+# The two kinds of mistake are the warm colours.
+KIND_COLOURS = {"tp": theme.BLUE, "fp": theme.HOT, "fn": theme.AMBER, "tn": theme.MUTED}
 KIND_MEANINGS = {
     "tp": "same class, same cluster",
     "fp": "different classes, same cluster",
@@ -48,7 +49,8 @@ def other_measures(counts: PairCounts) -> str:
         "H̄", "The mean of the entropy of the classes and that of the clusters, in bits."
     )
     majority = symbol("majority", "The items that are of the commonest class of their cluster.")
-    expected, top = number(counts.expected_tp), counts.tp + (counts.fp + counts.fn) / 2
+    expected = number(counts.expected_tp)
+    top = counts.tp + (counts.fp + counts.fn) / 2
     precision, recall = fixed(counts.precision), fixed(counts.recall)
     # The name, its meaning, the fraction in symbols and in numbers, and the value.
     measures = [

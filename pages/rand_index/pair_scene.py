@@ -29,7 +29,8 @@ class Lights:
 
 
 def pair_scene(settings: PairSettings) -> Scene:
-    classes, clusters = np.array(list(settings.classes)), np.array(list(settings.clusters))
+    classes = np.array(list(settings.classes))
+    clusters = np.array(list(settings.clusters))
     counts = pair_counts(classes, clusters)
     order = np.lexsort((classes, clusters))  # the matrix lists items by cluster, then by class
     rows, columns = np.tril_indices(len(order), -1)
@@ -48,7 +49,9 @@ def pair_scene(settings: PairSettings) -> Scene:
         margin={"l": 0, "r": 0, "t": 24, "b": 4},
         xaxis=figures.bare_axis((0, AREA[0]), (0, 0.54), constrain="domain"),
         yaxis=figures.bare_axis((0, AREA[1]), scaleanchor="x", constrain="domain"),
-        xaxis2=figures.bare_axis((-1.7, n - 0.4), (0.56, 1), anchor="y2", constrain="domain"),
+        xaxis2=figures.bare_axis(
+            (-1.7, 1.05 * n - 0.4), (0.56, 1), anchor="y2", constrain="domain"
+        ),
         yaxis2=figures.bare_axis(
             (n + 0.6, -1.5), anchor="x2", scaleanchor="x2", constrain="domain"
         ),
@@ -73,7 +76,7 @@ def pair_scene(settings: PairSettings) -> Scene:
         scene.add(figures.line(colour, 2, opacity=0.75), x=x, y=y)
     _add_items(scene, settings, positions)
 
-    size = min(380 / (n + 2), 40)
+    size = min(345 / (n + 2), 40)
     squares = {"symbol": "square", "size": size, "color": kinds.astype(np.uint8)}
     scene.add(
         figures.scatter(
@@ -156,7 +159,7 @@ def _add_items(scene: Scene, settings: PairSettings, positions: Array) -> None:
             textfont={"size": 16, "color": [theme.PAPER if c else theme.INK for c in chosen]},
             hovertext=[f"Item {number}" for number in range(1, len(positions) + 1)],
             customdata=list(range(1, len(positions) + 1)),
-            meta={"sets": "item", "reach": 19},
+            meta={"sets": "item", "reach": 19, "drags": True},
         )
     )
 
@@ -171,7 +174,8 @@ def _panel(
     second_class: Array,
 ) -> str:
     together, alike = kinds < 2, first_class == second_class
-    letters, digits = sorted(set(settings.classes)), sorted(set(settings.clusters))
+    letters = sorted(set(settings.classes))
+    digits = sorted(set(settings.clusters))
     items = list(zip(settings.classes, settings.clusters, strict=True))
     # The size and the pairs of each cell, cluster and class.
     cells = {

@@ -16,7 +16,8 @@ settings, scene = view.settings, None
 if settings.look == "sentence":
     source = view.corpus()
     settings = view.settings
-    disputes, text = view.result(runs.disputes(source)), settings.sentence.strip()
+    disputes = view.result(runs.disputes(source))
+    text = settings.sentence.strip()
     with view.explaining():
         if disputes:
             words, gold = disputes.case(text)

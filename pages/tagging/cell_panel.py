@@ -1,17 +1,10 @@
 """The arithmetic of one lattice cell."""
 
-from collections.abc import Sequence
-from functools import cached_property
-
 import numpy as np
 
-from engine.kernel import Array
 from engine.tagging import HMM
-from engine.tagging.base import Tagger
 from engine.tagging.hmm import Counted
-from engine.tagging.lattice import log
-from engine.tagging.loglinear import LogLinearTagger
-from pages.tagging.runs import LatticeSettings
+from pages.tagging.reading import Reading
 from ui import markup, theme
 from ui.escape import for_html
 from ui.markup import fixed, symbol
@@ -33,62 +26,6 @@ _MOVE = {
     "MEMM": "From the weight of this pair of tags, over Z: the normaliser of this previous tag here.",
     "CRF": "From the learned weight of this pair of tags. No step is normalised.",
 }
-
-
-class Reading:
-    """One model's lattice, as the settings ask to see it. `table` is always in logs."""
-
-    def __init__(
-        self, name: str, model: Tagger, words: Sequence[str], settings: LatticeSettings
-    ) -> None:
-        self.name, self.model, self.lattice = name, model, model.lattice(words)
-        self.quantity, self.logs = settings.quantity, settings.logs
-        table = getattr(self.lattice, self.quantity)
-        self.table: Array = log(table) if self.quantity == "marginals" else table
-        self.times = "+" if self.logs else "×"
-
-    def written(self, log_value: float, brief: bool = False) -> str:
-        if self.logs:
-            return fixed(log_value, 1 if brief else 2)
-        if self.quantity == "marginals":
-            return fixed(np.exp(log_value), 2 if brief else 3)
-        return markup.exponential(log_value, 2 if brief else 4)
-
-    def terms(self, t: int, tag: int) -> tuple[Array, Array]:
-        """For each tag of the neighbouring column: its value, and the step between it and this cell."""
-        if self.quantity == "backward":
-            return self.table[t + 1], self.lattice.step_scores(t + 1)[tag]
-        earlier = self.lattice.forward if self.quantity == "marginals" else self.table
-        return earlier[t - 1], self.moves(t, tag)[:-1]
-
-    def moves(self, t: int, tag: int) -> Array:
-        """By previous tag, with the start last."""
-        paid = 0 if self.lattice.local_log_z is None else self.lattice.local_log_z[t]
-        return self.lattice.transitions[:, tag] - paid
-
-    def is_first(self, t: int) -> bool:
-        return t == (len(self.table) - 1 if self.quantity == "backward" else 0)
-
-    def sources(self, t: int, tag: int, least_share: float) -> list[int]:
-        """The neighbouring tags from which this cell gets its value, or much of it."""
-        if self.is_first(t) or self.table[t, tag] == -np.inf:
-            return []
-        if self.quantity == "viterbi":
-            return [int(self.lattice.back_pointers[t, tag])]
-        totals = np.add(*self.terms(t, tag))
-        shares = np.exp(totals - np.logaddexp.reduce(totals))
-        shares *= self.lattice.marginals[t, tag] if self.quantity == "marginals" else 1
-        return np.flatnonzero(shares >= least_share).tolist()
-
-    @cached_property
-    def two_best(self) -> list[list[str]]:
-        return self.lattice.best_paths(2)
-
-    @cached_property
-    def fired(self) -> list[dict[str, Array]]:
-        return (
-            self.model.fired(self.lattice.words) if isinstance(self.model, LogLinearTagger) else []
-        )
 
 
 def cell_panel(reading: Reading, t: int, tag: int) -> str:
@@ -123,10 +60,9 @@ def trace_back_panel(reading: Reading, t: int, tag: int) -> str:
     return markup.title(heading) + markup.text(reason) + markup.table(rows, marked=min(t, 4))
 
 
-def _symbol(reading: Reading, quantity: str = "") -> str:
-    letter, meaning = _SYMBOLS[quantity or reading.quantity]
-    own = quantity in ("", reading.quantity)
-    return symbol(letter, meaning + " As a log." * reading.logs, theme.AMBER if own else "inherit")
+def _symbol(reading: Reading) -> str:
+    letter, meaning = _SYMBOLS[reading.quantity]
+    return symbol(letter, meaning + " As a log." * reading.logs, theme.AMBER)
 
 
 def _combined(reading: Reading) -> str:
@@ -160,15 +96,15 @@ def _result(reading: Reading, t: int, tag: int) -> str:
 
 
 def _forward(reading: Reading, t: int, tag: int) -> str:
-    own, times, lattice = _symbol(reading), reading.times, reading.lattice
+    own = _symbol(reading)
+    times = reading.times
+    lattice = reading.lattice
     move = symbol("move", _MOVE[reading.name])
     emit = symbol("word", _EMIT.get(reading.name, _EMIT["MEMM"]))
     if t == 0:
-        rule, table, top = (
-            f"{own} = {move}<sub>start</sub> {times} {emit}",
-            "",
-            reading.moves(0, tag)[-1],
-        )
+        rule = f"{own} = {move}<sub>start</sub> {times} {emit}"
+        table = ""
+        top = reading.moves(0, tag)[-1]
     else:
         rule = f"{own} = {_combined(reading)}({own}<sub>prev</sub> {times} {move}) {times} {emit}"
         table, top = _term_table(reading, t, tag, ["previous", own, move])
@@ -205,14 +141,13 @@ def _backward(reading: Reading, t: int, tag: int) -> str:
 
 
 def _marginal(reading: Reading, t: int, tag: int) -> str:
-    lattice, own = reading.lattice, _symbol(reading)
-    names = (
-        _symbol(reading, "forward"),
-        _symbol(reading, "backward"),
-        symbol("Z", "The sum over all paths."),
-    )
+    lattice, own = reading.lattice, symbol(*_SYMBOLS["marginals"], theme.AMBER)
+    names = [symbol(*_SYMBOLS[quantity]) for quantity in ("forward", "backward")]
+    names.append(symbol("Z", "The sum over all paths."))
     values = lattice.forward[t, tag], lattice.backward[t, tag], lattice.log_z
     numbers = [f"({fixed(v)})" if reading.logs else markup.exponential(v) for v in values]
+    if reading.logs:
+        own, names = f"log {own}", [f"log {name}" for name in names]
     lines = [
         f"{a} + {b} − {z}" if reading.logs else markup.fraction(f"{a} × {b}", z)
         for a, b, z in (names, numbers)
@@ -224,12 +159,13 @@ def _evidence(reading: Reading, t: int, tag: int) -> str:
     """Where the cell's own numbers come from."""
     lattice, model = reading.lattice, reading.model
     before = int(lattice.back_pointers[t, tag]) if t else -1
-    if (
-        reading.quantity == "backward"
-    ):  # β holds nothing of its own word, so this is of its largest term
+    if reading.quantity == "backward":
+        # β holds nothing of its own word, so this is of its largest term.
         if reading.is_first(t):
             return ""
-        before, tag, t = tag, int(np.add(*reading.terms(t, tag)).argmax()), t + 1
+        before = tag
+        tag = int(np.add(*reading.terms(t, tag)).argmax())
+        t += 1
     if isinstance(model, HMM):
         name, word = for_html(lattice.tags[tag]), for_html(lattice.words[t])
         previous = for_html(lattice.tags[before]) if t else "start"

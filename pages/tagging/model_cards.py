@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pages.tagging.cell_panel import Reading
+from pages.tagging.reading import Reading
 from pages.tagging.runs import MODELS
 from ui import drawing, markup, theme
 from ui.escape import for_html
@@ -56,7 +56,8 @@ def _no_z(reading: Reading, t: int) -> str:
 def _local_z(reading: Reading, t: int) -> str:
     lattice = reading.lattice
     before = int(lattice.path[t - 1]) if t else -1
-    raw, log_z = lattice.transitions[before] + lattice.emissions[t], np.asarray(lattice.local_log_z)
+    raw = lattice.transitions[before] + lattice.emissions[t]
+    log_z = np.asarray(lattice.local_log_z)
     terms = [
         f"{exponential(raw[tag])}<sub>{for_html(lattice.tags[tag])}</sub>"
         for tag in np.argsort(-raw)[:2]

@@ -76,7 +76,7 @@ class TopicReading:
         return {topic + 1: self.title(topic) for topic in range(self.n_topics)}
 
     def marked(self, html: str, topic: int) -> str:
-        return f'<mark style="--c:{self.colours[topic]}" title="Topic {topic + 1}">{html}</mark>'
+        return markup.mark(html, self.colours[topic], f"Topic {topic + 1}")
 
     def coloured_text(self, text: str, spans: Sequence[tuple[int, int]], topics: Array) -> str:
         """Words of other topics than the chosen one carry its number too."""
@@ -98,9 +98,8 @@ class TopicReading:
     @cached_property
     def legend(self) -> str:
         homeless = f"No topic of this run matches these names of yours: {for_html(', '.join(self.homeless))}."
-        return markup.text(" ".join(map(self.button, range(self.n_topics)))) + markup.note(
-            homeless
-        ) * bool(self.homeless)
+        buttons = " ".join(map(self.button, range(self.n_topics)))
+        return markup.text(buttons) + markup.note(homeless) * bool(self.homeless)
 
     def doubt(self) -> str:
         match = self.matches.get(self.chosen)

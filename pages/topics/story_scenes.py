@@ -35,25 +35,25 @@ class Draw(NamedTuple):
 
 def story_scene(planted: Planted, settings: StorySettings) -> Scene:
     k, size = planted.topic_word.shape
-    draws, shown = [Draw("φ", topic=topic) for topic in range(k)], min(WORDS_SHOWN, settings.length)
+    draws = [Draw("φ", topic=topic) for topic in range(k)]
+    shown = min(WORDS_SHOWN, settings.length)
     for document in range(DOCUMENTS_SHOWN):
         draws.append(Draw("θ", document))
         for position, topic in enumerate(planted.topics[document, :shown].tolist()):
             draws += [Draw(variable, document, position, topic) for variable in "zw"]
     scene = _rows(planted, 325, "LDA writes documents, one draw at a time", MIX_WIDTH * size)
-    scene.step_ms, left, rows = 700, -0.9 - MIX_WIDTH * size, np.arange(k)
+    scene.step_ms = 700
+    left = -0.9 - MIX_WIDTH * size
+    rows = np.arange(k)
     scene.reveal(
         _bars(planted.topic_word, planted.topic_word.max()),
         [size * min(n + 1, k) for n in range(len(draws))],
     )
     mixes = [planted.doc_topic[draw.document] * (draw.document >= 0) for draw in draws]
     mix = figures.bars(
-        theme.MUTED, y=rows + 0.62, base=left, width=0.4, orientation="h", hoverinfo="skip"
+        theme.CATEGORIES[:k], y=rows + 0.62, base=left, width=0.4, orientation="h", hoverinfo="skip"
     )
-    scene.add(
-        mix | {"marker": {"color": theme.CATEGORIES[:k]}},
-        x=[MIX_WIDTH * size * each for each in mixes],
-    )
+    scene.add(mix, x=[MIX_WIDTH * size * each for each in mixes])
     scene.add(
         figures.words(
             theme.INK, 14, x=np.full(k, left), y=rows + 0.25, textposition="middle right"
@@ -73,18 +73,8 @@ def story_scene(planted: Planted, settings: StorySettings) -> Scene:
         span = {"φ": (-0.55, size - 0.45), "w": (word - 0.5, word + 0.5)}.get(
             draw.variable, (left - 0.1, -0.75)
         )
-        top, bottom = (0.02, k) if draw.variable == "θ" else (draw.topic + 0.04, draw.topic + 1)
-        rings.append(
-            np.array(
-                [
-                    (span[0], top),
-                    (span[1], top),
-                    (span[1], bottom),
-                    (span[0], bottom),
-                    (span[0], top),
-                ]
-            )
-        )
+        down = (0.02, k) if draw.variable == "θ" else (draw.topic + 0.04, draw.topic + 1)
+        rings.append(figures.rectangle(span, down))
     scene.add_moving(figures.line(theme.INK, 2.5), rings)
     for draw in draws:
         scene.panel.append(_plate(draw.variable, k, settings) + _explain(planted, draw, settings))
@@ -104,7 +94,8 @@ def recovery_scene(recovery: Recovery) -> Scene:
     scene = _rows(
         planted, figures.HEIGHT, "The fitted topics approach the planted ones", 0.06 * size
     )
-    scene.step_ms, tallest = 300, max(planted.topic_word.max(), np.max(recovery.topic_words))
+    scene.step_ms = 300
+    tallest = max(planted.topic_word.max(), np.max(recovery.topic_words))
     scene.add(
         _bars(planted.topic_word, tallest),
         y=[_bars(fitted, tallest)["y"] for fitted in recovery.topic_words],
@@ -157,10 +148,7 @@ def recovery_scene(recovery: Recovery) -> Scene:
 def _rows(planted: Planted, height: int, description: str, room: float) -> Scene:
     """A row for each topic and a column for each word, with `room` for more on the left."""
     k, size = planted.topic_word.shape
-    ticks = {
-        "tickvals": list(range(size)),
-        "ticktext": [for_plot(shortened(w, 9)) for w in planted.vocabulary],
-    }
+    ticks = figures.ticks([for_plot(shortened(word, 9)) for word in planted.vocabulary])
     layout = figures.figure(
         height,
         margin={"l": 4, "r": 4, "t": 24, "b": 28 if size <= 16 else 56},
@@ -184,13 +172,11 @@ def _rows(planted: Planted, height: int, description: str, room: float) -> Scene
 
 def _bars(topic_word: Array, tallest: float) -> Trace:
     topics, words = np.indices(topic_word.shape).reshape(2, -1)
-    bars = figures.bars(
-        theme.MUTED, x=words, y=-0.86 * topic_word.ravel() / tallest, base=topics + 0.96, width=0.75
+    colours = [theme.category(topic) for topic in topics]
+    heights = -0.86 * topic_word.ravel() / tallest
+    return figures.bars(
+        colours, x=words, y=heights, base=topics + 0.96, width=0.75, hoverinfo="skip"
     )
-    return bars | {
-        "marker": {"color": [theme.category(topic) for topic in topics]},
-        "hoverinfo": "skip",
-    }
 
 
 def _topic(topic: int) -> str:
@@ -211,19 +197,15 @@ def _plate(active: str, k: int, settings: StorySettings) -> str:
         gap = 19 * np.sign(b - a)
         parts.append(drawing.link(tuple(a + gap), tuple(b - gap)))
     for name, (x, y) in _PLATE.items():
-        fill, ring = (
-            theme.FAINT if name == "w" else theme.PAPER,
-            theme.INK if name == active else theme.MUTED,
-        )
+        fill = theme.FAINT if name == "w" else theme.PAPER
+        ring = theme.INK if name == active else theme.MUTED
         parts.append(drawing.node(name, x, y, fill, 36, ring))
     return drawing.svg(310, 148, parts, "The plate diagram of LDA")
 
 
 def _explain(planted: Planted, draw: Draw, settings: StorySettings) -> str:
-    phi, theta = (
-        symbol("φ", "A topic: a probability for each word."),
-        symbol("θ", "A document's mix of topics."),
-    )
+    phi = symbol("φ", "A topic: a probability for each word.")
+    theta = symbol("θ", "A document's mix of topics.")
     dirichlet = symbol("Dirichlet", "A distribution over lists of probabilities that sum to one.")
     if draw.variable == "φ":
         top = ", ".join(
@@ -278,14 +260,10 @@ def _written(planted: Planted, draw: Draw, shown: int) -> str:
         words = []
         for position in range(shown if document < draw.document else draw.position + 1):
             unwritten = draw[:3] == ("z", document, position)
-            topic, word = (
-                planted.topics[document, position],
-                planted.vocabulary[planted.words[document, position]],
-            )
+            topic = planted.topics[document, position]
+            word = planted.vocabulary[planted.words[document, position]]
             text = "?" if unwritten else for_html(shortened(word, 9))
-            words.append(
-                f'<mark style="--c:{theme.category(topic)}">{text}<sub>{topic + 1}</sub></mark>'
-            )
+            words.append(markup.mark(f"{text}<sub>{topic + 1}</sub>", theme.category(topic)))
         more = " …" * (len(words) == shown < planted.words.shape[1])
         lines.append(f"<b>Document {document + 1}</b>\u2003{' '.join(words)}{more}")
-    return f'<p class="prose">{"<br>".join(lines)}</p>'
+    return markup.prose("<br>".join(lines))

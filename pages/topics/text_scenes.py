@@ -5,6 +5,7 @@ import numpy as np
 from engine import InputError
 from engine.corpus import Corpus
 from engine.kernel import Array
+from engine.topics.lda import INFERENCE_SWEEPS
 from pages.topics.reading import TopicReading
 from pages.topics.runs import opening_of, strongest_documents
 from ui import figures, markup, theme
@@ -77,10 +78,8 @@ def new_text_scene(reading: TopicReading, corpus: Corpus, text: str) -> Scene:
     typed, model = corpus.of_text(text), reading.model
     (mix,), (topics,) = model.infer(typed)
     words = np.flatnonzero(typed.form_words[typed.tokens.form_ids] >= 0)
-    spans, known = (
-        [typed.tokens.span(token) for token in words[topics >= 0]],
-        int((topics >= 0).sum()),
-    )
+    spans = [typed.tokens.span(token) for token in words[topics >= 0]]
+    known = int((topics >= 0).sum())
     prior = markup.note(
         markup.coloured("This is only the prior.", theme.HOT)
         + " Every word is a stop word, or too rare in the corpus to have been modelled."
@@ -89,10 +88,11 @@ def new_text_scene(reading: TopicReading, corpus: Corpus, text: str) -> Scene:
     scene = _text_stage(markup.title("Your text") + prior * (not known), reading, mix, coloured)
     top, alpha = int(mix.argmax()), model.alpha_
     count = mix[top] * (known + alpha.sum()) - alpha[top]
-    n, a = (
-        markup.symbol("n<sub>k</sub>", "Its words in this topic, as a mean over 30 sweeps."),
-        markup.symbol("α<sub>k</sub>", "The prior."),
+    n = markup.symbol(
+        "n<sub>k</sub>",
+        f"Its words in this topic, as a mean over {INFERENCE_SWEEPS // 2} sweeps.",
     )
+    a = markup.symbol("α<sub>k</sub>", "The prior.")
     scene.panel = [
         markup.title(f"{known} of its {len(words)} words are in the model")
         + markup.text(
@@ -123,10 +123,8 @@ def word_scene(reading: TopicReading, corpus: Corpus, typed: str) -> Scene:
         raise InputError(f"“{typed}” has no topic: {reason}.")
     counts = reading.last.counts[:, [model.word_numbers_[word]]].toarray().ravel()
     order = np.argsort(-counts, kind="stable")[:WORD_BARS]
-    y, names = (
-        np.arange(len(order)),
-        [for_plot(shortened(reading.title(topic), 34)) for topic in order],
-    )
+    y = np.arange(len(order))
+    names = [for_plot(shortened(reading.title(topic), 34)) for topic in order]
     layout = figures.figure(
         margin={"l": 270, "r": 12, "t": 8, "b": 44},
         xaxis=figures.axis(
@@ -135,15 +133,14 @@ def word_scene(reading: TopicReading, corpus: Corpus, typed: str) -> Scene:
         yaxis=figures.axis(
             "",
             (max(len(y), 6) - 0.4, -0.6),
-            tickvals=y.tolist(),
-            ticktext=names,
+            **figures.ticks(names),
             tickfont={"size": 15},
             showgrid=False,
         ),
     )
     scene = Scene(layout, "A word's spread over the topics")
-    bars = figures.bars(theme.MUTED, x=counts[order], y=y, orientation="h")
-    scene.add(bars | {"marker": {"color": [reading.colours[topic] for topic in order]}})
+    colours = [reading.colours[topic] for topic in order]
+    scene.add(figures.bars(colours, x=counts[order], y=y, orientation="h"))
     shares = [f"\u00a0{share:.0%}" for share in counts[order] / counts.sum()]
     scene.add(
         figures.words(theme.INK, 15, x=counts[order], y=y, text=shares, textposition="middle right")
@@ -184,12 +181,7 @@ def _text_stage(heading_html: str, reading: TopicReading, mix: Array, text_html:
     listed = " ".join(
         f"{reading.button(k)}{percent(mix[k], 0)}" for k in order[:TOPICS_LISTED] if mix[k] > 0.03
     )
-    html = (
-        f'{heading_html}<div class="mix">{parts}</div>{markup.text(listed)}<p '
-        f'class="prose">{text_html}</p>'
-    )
-    scene = Scene.of_html(
-        f'<div class="scrolling">{html}</div>', "A text with its words coloured by topic"
-    )
+    html = f'{heading_html}<div class="mix">{parts}</div>{markup.text(listed)}{markup.prose(text_html)}'
+    scene = Scene.of_html(markup.scrolling(html), "A text with its words coloured by topic")
     scene.below = [reading.legend]
     return scene

@@ -6,7 +6,8 @@ import streamlit as st
 
 from pages.vectors import count_runs, dictionary, runs
 from pages.vectors.asking import known_word
-from pages.vectors.count_scenes import count_scene, wordnet_scene
+from pages.vectors.count_scenes import count_scene
+from pages.vectors.wordnet_scene import wordnet_scene
 from ui.view import View
 
 view = View(
@@ -14,7 +15,10 @@ view = View(
     "One-hot vectors make all words equally unlike, and a dictionary is never complete. Counting "
     "contexts does better, and the SVD makes the counts short.",
 )
-source, settings, scene, word = view.corpus(), view.settings, None, view.settings.word
+source = view.corpus()
+settings = view.settings
+scene = None
+word = view.settings.word
 if settings.source == "wordnet":
     if (attempt := st.session_state.get("wants_wordnet")) and not dictionary.folder():
         view.result(dictionary.download(attempt))

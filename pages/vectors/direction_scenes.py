@@ -33,9 +33,9 @@ def _add_words(
     scene: Scene, words: Sequence[str], places: Array, colours: Sequence[str], size: int
 ) -> None:
     trace = figures.words(
-        theme.INK, size, x=places[:, 0], y=places[:, 1], text=[for_plot(w) for w in words]
+        list(colours), size, x=places[:, 0], y=places[:, 1], text=[for_plot(w) for w in words]
     )
-    trace["textfont"] |= {"color": list(colours), "weight": 700 if size > 15 else 400}
+    trace["textfont"]["weight"] = 700 if size > 15 else 400
     scene.add(trace)
 
 
@@ -106,14 +106,15 @@ def axis_scene(training: Training, a: str, b: str) -> Scene:
         np.max(model.units_[:MAPPED_WORDS] @ np.array([first, second]).T, axis=1), AXIS_WORDS
     )
     rows = np.array([*ends, *(row for row in related if row not in ends)])
-    along, words = model.units_[rows] @ axis, [model.vocabulary_[row] for row in rows]
+    along = model.units_[rows] @ axis
+    words = [model.vocabulary_[row] for row in rows]
     places = spacing.to_area(np.column_stack([along, model.units_[rows] @ middle]), AREA, 40)
     kept = spacing.first_that_fit(places, label_sizes(words, 15, padding=4) * [1, 1.05], taken=2)
     kept = [2 + index for index in kept]
 
     scene = _plane(
         "Words along an axis",
-        f"The {len(rows)} words nearest to either end, named where there is room. Higher is nearer to both.",
+        f"The {len(rows)} common words nearest to either end, where there is room. Higher is nearer to both.",
     )
     _add_arrow(scene, places[0] - [0, 18], places[1] - [0, 18], theme.FAINT)
     sides = np.where(along < 0, theme.HOT, theme.BLUE)
@@ -167,16 +168,14 @@ def comparison_scene(
         ]
         outward = "right" if side else "left"
         trace = figures.words(
-            theme.INK,
+            [theme.BLUE if other in shared else theme.MUTED for other in found],
             19,
             x=[side] * len(found),
             y=np.arange(len(found)),
             text=text,
             textposition=f"middle {outward}",
         )
-        trace["textfont"]["color"] = [
-            theme.BLUE if other in shared else theme.MUTED for other in found
-        ]
+
         scene.add(trace | {"customdata": list(found), "meta": {"sets": "word", "reach": 110}})
         heading = {"xref": "x", "xanchor": "left" if side else "right", "font": {"size": 18}}
         figure["layout"]["annotations"].append(

@@ -1,5 +1,7 @@
 """The map of documents, with one step of training and the methods' scores under it."""
 
+from itertools import compress
+
 import numpy as np
 import pandas as pd
 
@@ -17,7 +19,10 @@ from ui.markup import fixed
 from ui.scene import Scene
 from ui.spacing import shortened
 
-NEAREST, COLOURS, MAP_WIDTH = 4, 10, 0.68
+NEAREST, MAP_WIDTH = 4, 0.68
+# A sign for each class. Hues that look alike without red and green have different ones.
+SIGNS = "●●●○●✕○○✕✕"
+SHAPES = {"●": "circle", "○": "circle-open", "✕": "x"}
 
 
 def document_scene(
@@ -68,12 +73,16 @@ def document_scene(
 
     heading = "Your text" if typed else corpus.describe(document)
     listed = [
-        f'<div class="pair"><p><b>{fixed(cosines[row])}</b> · {for_html(corpus.describe(row))}<br>'
-        f"{for_html(shortened(corpus.texts[row], 80))}</p></div>"
+        markup.entry(
+            markup.text(
+                f"<b>{fixed(cosines[row])}</b> · {for_html(corpus.describe(row))}<br>"
+                f"{for_html(shortened(corpus.texts[row], 80))}"
+            )
+        )
         for row in nearest
     ]
     scene.panel = [
-        markup.text(f"{markup.coloured(for_html(heading), theme.HOT)}")
+        markup.text(markup.coloured(for_html(heading), theme.HOT))
         + markup.note(for_html(shortened(typed or corpus.texts[document], 130)))
         + _diagram(model, [word for word in words if word in model])
         + (
@@ -92,31 +101,36 @@ def _add_documents(
         as_classes(corpus.metadata[column]).iloc[rows] if column else pd.Series([""] * len(rows))
     )
     commonest = labels.value_counts(sort=not isinstance(labels.dtype, pd.CategoricalDtype))
-    names = list(commonest.index[:COLOURS])
+    names = list(commonest.index[: len(SIGNS)])
     shades = np.array(
         [names.index(label) if label in names else len(names) for label in labels], np.uint8
     )
     colours = [*theme.CATEGORIES[: len(names)], theme.FAINT]
-    dots = figures.scatter(
-        "markers",
-        marker={"color": shades, "size": 6} | figures.indexed_colours(colours),
-        opacity=0.75,
-        hovertext=[
-            for_plot(f"{corpus.describe(row)}: {shortened(corpus.texts[row], 70)}") for row in rows
-        ],
-        customdata=(rows + 1).tolist(),
-        meta={"sets": "document", "reach": 12},
-    )
-    scene.add_moving(dots, [positions])
+    hints = [f"{corpus.describe(row)}: {shortened(corpus.texts[row], 70)}" for row in rows]
+    signs = SIGNS[: len(names)] + "●"
+    for sign, shape in SHAPES.items():
+        chosen = np.array([signs[shade] == sign for shade in shades])
+        dots = figures.scatter(
+            "markers",
+            marker={"color": shades[chosen], "size": 6, "symbol": shape}
+            | figures.indexed_colours(colours),
+            opacity=0.75,
+            hovertext=[for_plot(hint) for hint in compress(hints, chosen)],
+            customdata=(rows[chosen] + 1).tolist(),
+            meta={"sets": "document", "reach": 12},
+        )
+        scene.add_moving(dots, [positions[chosen]])
     keys = [*names, "others"][: shades.max() + 1] if column else []
     for place, (name, colour) in enumerate(zip(keys, colours, strict=False)):
-        text = f"● {for_plot(shortened(name or 'none', 26))}"
+        text = f"{signs[place]} {for_plot(shortened(name or 'none', 26))}"
         key = figures.caption(text, MAP_WIDTH + 0.02, 1 - 0.044 * place, colour, yanchor="top")
         scene.figure["layout"]["annotations"].append(key)
 
 
 def _add_accuracies(scene: Scene, accuracies: dict[str, float], current: str) -> None:
-    places, left, axes = np.arange(len(accuracies)), MAP_WIDTH + 0.02, figures.on(2)
+    places = np.arange(len(accuracies))
+    left = MAP_WIDTH + 0.02
+    axes = figures.on(2)
     figures.place_axes(
         scene.figure,
         2,
@@ -124,14 +138,14 @@ def _add_accuracies(scene: Scene, accuracies: dict[str, float], current: str) ->
         figures.bare_axis((4.4, -0.9), (0, 0.43)),
     )
     bars = figures.bars(
-        theme.FAINT,
+        [theme.INK if name == current else theme.FAINT for name in accuracies],
         x=np.array(list(accuracies.values())),
         y=places,
         orientation="h",
         width=0.3,
         **axes,
     )
-    bars["marker"]["color"] = [theme.INK if name == current else theme.FAINT for name in accuracies]
+
     scene.add(bars)
     text = [f"{name}: <b>{value:.0%}</b>" for name, value in accuracies.items()]
     scene.add(
