@@ -109,6 +109,12 @@ def test_each_planted_bug_shows_where_its_clue_says(bug, wrong, cure):
     assert wrong_under(bug=bug, **cure) == wrong_under() == []
 
 
+def test_the_gradient_check_opens_on_a_parameter_whose_best_epsilon_lies_in_between():
+    curve = check_scene(CheckSettings()).figure["data"][-2]
+    assert -7 <= curve["x"][curve["y"].argmin()] <= -4
+    assert min(curve["y"][0], curve["y"][-1]) > curve["y"].min() + 4
+
+
 @pytest.mark.parametrize("compare", COMPARISONS)
 def test_every_comparison_draws(compare):
     settings = BenchSettings(

@@ -105,6 +105,12 @@ def test_degenerate_labels_are_judged_and_shuffled(classes, clusters):
     check(chance_scene(labels.counts, shuffle(Reporter(), labels, 0)))
 
 
+def test_the_pair_matrix_frames_each_cluster():
+    scene = judge_scene(typed(Reporter(), "a a b a b b", "1 1 1 2 3 3"), "all")
+    x = scene.at(0)["data"][1]["x"]
+    assert np.unique(x[~np.isnan(x)]).tolist() == [-0.5, 2.5, 3.5, 5.5]
+
+
 @pytest.mark.parametrize("architecture", ["skipgram", "cbow"])
 @pytest.mark.parametrize("objective", ["softmax", "negative sampling"])
 @pytest.mark.parametrize("text", [UpdateSettings.text, "go go"])

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 def table(visitor):
     rows = (row.split("\t") for row in visitor.panel.locator("tbody tr").all_inner_texts())
-    return {name.strip("✕● "): cells for name, *cells in rows}
+    return {name.strip("✕●○ "): cells for name, *cells in rows}
 
 
 def test_the_ball_shows_each_verdict_and_beats_greedy_descent(server, visit):
