@@ -1,9 +1,6 @@
 """Every public model of `engine` at three sizes, the worst growth first."""
 
-import ctypes
-import gc
 import os
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -16,6 +13,7 @@ from benchmarks.table import duration, print_table
 from engine import clustering, embeddings, language, tagging, topics
 from engine.corpus import Corpus, NamedBytes, read_documents
 from engine.language.scoring import pieces
+from ui.memory import release_memory
 
 LEAST_MEGABYTES = 5  # less than this is lost in the allocator's noise
 
@@ -55,20 +53,13 @@ def jobs(scale: float) -> dict[str, Callable[[], object]]:
     }
 
 
-def release_freed_memory() -> None:
-    """Or one job would reuse, unseen, what the C library kept of the one before."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
 def main() -> None:
     for job in jobs(0.1).values():  # compiles
         job()
     memory, found = MemoryWatch(os.getpid(), 0.005, children=False), {}
     for scale in inputs.SCALES.values():
         for name, job in jobs(scale).items():
-            gc.collect()
-            release_freed_memory()
+            release_memory()  # or a job would reuse, unseen, what the one before left
             before, started = memory.megabytes(), time.perf_counter()
             result = job()
             seconds = time.perf_counter() - started

@@ -13,6 +13,16 @@ from ui.corpora.content import KINDS
 from ui.routes import LABS
 
 OPEN_SECONDS, CONTROL_MS, STEP_MS = 1.5, 300, 80
+# The others play a few steps a second on purpose, to be read.
+ANIMATED = [
+    "annealing",
+    "annealing-ball",
+    "annealing-crowd",
+    "annealing-luck",
+    "annealing-drawing",
+    "rand-index-judge",
+    "rand-index-chance",
+]
 TEXT = "the people of the house"
 # Each view's main control, and two values for it. A slider's value is a place on its track.
 CONTROLS = {
@@ -181,8 +191,7 @@ def on_defaults(browser, home: str) -> None:
             visitor.open(view)
             opening = seconds_to_open(visitor, view, "[data-step]")
             steps = visitor.settle().page.evaluate(STEP_TIMES) or [0]
-            animated = int(visitor.page.locator(".scrub").get_attribute("max")) > 50
-            rate = visitor.page.evaluate(FRAME_RATE) if animated else None
+            rate = visitor.page.evaluate(FRAME_RATE) if view in ANIMATED else None
             answer = use_control(visitor, view)
             badness = max(
                 opening / OPEN_SECONDS,

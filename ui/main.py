@@ -7,6 +7,7 @@ from ui.jobs import waiting
 from ui.places import APP, ASSETS
 from ui.routes import CORPUS, LABS, LESSONS, WORK
 from ui.sharing.classroom import visitor_is_lecturer
+from ui.stale_widgets import forget_stale_widgets
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
@@ -45,3 +46,4 @@ if place := places.get(page.url_path):  # the menu marks a lab only while its he
     st.html(f"<style>{link} {{ background: var(--grid); }}</style>")
 with waiting.wanted_by_this_page():
     page.run()
+forget_stale_widgets()

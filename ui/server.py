@@ -1,5 +1,6 @@
 """What surrounds the pages: start-up and shutdown, static files, and the visitor's cookie."""
 
+import gc
 import threading
 import time
 import webbrowser
@@ -19,6 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from ui.jobs.board import SERVER, board
 from ui.jobs.run import Run
+from ui.memory import release_memory
 from ui.owner import renew_cookie
 from ui.places import ASSETS
 from ui.routes import LABS
@@ -26,6 +28,7 @@ from ui.sharing.classroom import base_path, classroom, network_origins, own_orig
 from ui.sharing.gate import PARAMETER, Gate
 
 WARM_UP_DELAY_SECONDS = 5
+TIDY_SECONDS = 20
 
 
 @asynccontextmanager
@@ -33,6 +36,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     default_runs = [run for lab in LABS for run in lab.default_runs()]
     threadpool_limits(1)  # pages multiply small matrices, and idle BLAS threads spin on a core
     threading.Thread(target=_warm_up, args=[default_runs], daemon=True).start()
+    threading.Thread(target=_keep_tidy, daemon=True).start()
     address = f"{own_origin()}{base_path()}/"
     if room := classroom():
         for origin in network_origins():
@@ -115,6 +119,15 @@ def _warm_up(default_runs: list[Run[Any]]) -> None:
     for late in (False, True):
         for job in [board().request(run, SERVER) for run in missing if _is_late(run) == late]:
             job.ended.wait()
+
+
+def _keep_tidy() -> None:
+    """In place of Streamlit's collection after every rerun, which config.toml turns off."""
+    gc.freeze()  # the libraries stay, so no collection need go through them
+    while True:
+        time.sleep(TIDY_SECONDS)
+        board().results.trim()
+        release_memory()
 
 
 def _is_late(run: Run[Any]) -> bool:

@@ -14,7 +14,7 @@ from ui.escape import for_html
 from ui.scene import Scene
 from ui.spacing import shortened
 
-BLOCKS, BLOCKS_IN_PLAY = 360, 180
+BLOCKS, BLOCKS_IN_PLAY = 360, 120
 LEFT, TABLE_SIZE = 0.56, 12
 
 

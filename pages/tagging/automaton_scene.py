@@ -48,36 +48,39 @@ def _add_automaton(scene: Scene, name: str, lattice: Lattice, middle: float) -> 
     colour, beliefs = MODELS[name], _beliefs(lattice)
     at = {state: (x, middle - RISE * up) for state, (x, up) in PLACES.items()}
     scene.add(figures.words(colour, 20, x=[-0.33], y=[middle], text=[f"<b>{name}</b>"]))
-    for row, (spelled, path) in enumerate(STATES.items()):
-        x, y = np.array([at[state] for state in ["0", *path]], float).T
-        scene.add(figures.line(theme.FAINT, 2, x=x, y=y))
-        for t in range(3):  # as thick as the share that has come this way
-            flow = figures.line(colour, 1.5 + 22 * beliefs[t, row], opacity=0.55)
-            scene.reveal(flow | {"x": x[t : t + 2], "y": y[t : t + 2]}, 2 * (np.arange(3) >= t))
-        outward = 1 if row else -1
-        mid_x, mid_y = (x[1:] + x[:-1]) / 2, (y[1:] + y[:-1]) / 2
-        scene.add(
-            figures.words(
-                theme.MUTED,
-                15,
-                x=mid_x,
-                y=mid_y - 23 * outward,
-                text=[f"<i>{c}</i>" for c in spelled],
-            )
-        )
-        factors = [f"<b>× {exponential(score)}</b>" for score in lattice.path_scores(path)]
-        scene.reveal(
-            figures.words(theme.INK, 17, x=mid_x, y=mid_y + 29 * outward, text=factors), [1, 2, 3]
-        )
-        level = middle + 24 * outward
-        scene.add(figures.words(theme.INK, 17, x=[BARS_AT - 0.14], y=[level], text=[spelled]))
-        ends = BARS_AT + BAR_LENGTH * beliefs[:, row]
-        scene.add(figures.line(theme.GRID, 26, x=[BARS_AT, BARS_AT + BAR_LENGTH], y=[level] * 2))
-        scene.add(
-            figures.line(colour, 26, y=[level] * 2), x=[np.array([BARS_AT, end]) for end in ends]
-        )
-        label = figures.words(theme.INK, 17, x=[BARS_AT + BAR_LENGTH + 0.15], y=[level])
-        scene.add(label, text=[[f"<b>{percent(share, 0)}</b>"] for share in beliefs[:, row]])
+    # Both words go in each trace, since Plotly's time for a step grows with their number.
+    paths = np.array([[at[state] for state in ["0", *path]] for path in STATES.values()], float)
+    edges = figures.links(paths[:, :-1].reshape(-1, 2), paths[:, 1:].reshape(-1, 2))
+    scene.add(figures.line(theme.FAINT, 2, x=edges[:, 0], y=edges[:, 1]))
+    for (t, row), share in np.ndenumerate(beliefs):  # as thick as the share that has come this way
+        x, y = paths[row, t : t + 2].T
+        flow = figures.line(colour, 1.5 + 22 * share, opacity=0.55, x=x, y=y)
+        scene.reveal(flow, 2 * (np.arange(3) >= t))
+
+    mid_x, mid_y = ((paths[:, 1:] + paths[:, :-1]) / 2).T.reshape(2, -1)  # letter by letter
+    outward = np.tile([-1, 1], 3)
+    letters = [f"<i>{letter}</i>" for pair in zip(*STATES, strict=True) for letter in pair]
+    scene.add(figures.words(theme.MUTED, 15, x=mid_x, y=mid_y - 23 * outward, text=letters))
+    scores = np.array([lattice.path_scores(path) for path in STATES.values()]).T.ravel()
+    factors = [f"<b>× {exponential(score)}</b>" for score in scores]
+    scene.reveal(
+        figures.words(theme.INK, 17, x=mid_x, y=mid_y + 29 * outward, text=factors), [2, 4, 6]
+    )
+
+    levels, starts = middle + 24.0 * outward[:2], np.full(2, BARS_AT)
+    bar_y = figures.segments(levels, levels)
+    scene.add(figures.words(theme.INK, 17, x=starts - 0.14, y=levels, text=list(STATES)))
+    scene.add(
+        figures.line(theme.GRID, 26, x=figures.segments(starts, starts + BAR_LENGTH), y=bar_y)
+    )
+    scene.add(
+        figures.line(colour, 26, y=bar_y),
+        x=[figures.segments(starts, starts + BAR_LENGTH * shares) for shares in beliefs],
+    )
+    scene.add(
+        figures.words(theme.INK, 17, x=starts + BAR_LENGTH + 0.15, y=levels),
+        text=[[f"<b>{percent(share, 0)}</b>" for share in shares] for shares in beliefs],
+    )
     x, y = np.array(list(at.values()), float).T
     marker = {"size": 38, "color": theme.PAPER, "line": {"color": theme.INK, "width": 1.5}}
     scene.add(

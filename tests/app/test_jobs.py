@@ -119,3 +119,16 @@ def test_results_are_bounded_and_a_damaged_one_is_dropped(home, monkeypatch):
     results.path(runs[3]).write_bytes(b"junk")
     assert results.get(runs[3]) is None
     assert not results.on_disk(runs[3])
+
+
+def test_results_leave_memory_sooner_once_no_page_uses_them(home, monkeypatch):
+    monkeypatch.setattr(results_module, "MEMORY_BYTES", 300)
+    monkeypatch.setattr(results_module, "IDLE_BYTES", 200)
+    results, runs = Results(home), [Run(shout, (n,)) for n in range(4)]
+    for run in runs:
+        results.remember(run, "kept", 100)
+    assert [results.get(run) for run in runs] == [None, "kept", "kept", "kept"]
+    results.get(runs[1])
+    monkeypatch.setattr(results_module, "IDLE_SECONDS", -1)
+    results.trim()
+    assert [results.get(run) for run in runs] == [None, "kept", None, "kept"]

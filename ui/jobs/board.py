@@ -2,16 +2,14 @@
 
 import logging
 import math
-import os
 import pickle
 import secrets
 import shutil
-import signal
 import tempfile
 import threading
+import time
 from collections import Counter
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -31,8 +29,9 @@ SERVER = "server"  # the visitor in whose name default runs are computed
 # A slot that takes waiting general jobs, and hands back any that turns out long.
 EXPRESS = "express"
 EXPRESS_SECONDS = 3
+TIDY_AFTER_SECONDS = 1  # a shorter job leaves little behind
 # Pages go first, then short jobs. A map has its PCA stand-in, so it can wait longest.
-NICENESS = {EXPRESS: 2, "general": 4, "map": 8}
+NICENESS = {EXPRESS: 2, "general": 4, "map": 16}
 _LOG = logging.getLogger(__name__)
 
 
@@ -69,11 +68,11 @@ class Board:
         self._jobs: dict[str, Job] = {}
         self._changed = threading.Condition()
         self._inline_locks = [threading.RLock() for _ in range(64)]
-        self._pids: set[int] = set()
         self._idle: Counter[str] = Counter(lanes)
         self._closed = False
-        for lane in lanes:
-            threading.Thread(target=self._serve, args=[lane], daemon=True).start()
+        self._processes = [Process(NICENESS[lane]) for lane in lanes]
+        for slot in zip(lanes, self._processes, strict=True):
+            threading.Thread(target=self._serve, args=slot, daemon=True).start()
 
     def request(self, run: Run[Any], visitor: str) -> Job:
         """The job that computes this run. It is made if there is none."""
@@ -129,9 +128,8 @@ class Board:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
-        for pid in list(self._pids):
-            with suppress(OSError):
-                os.kill(pid, signal.SIGTERM)
+        for process in self._processes:
+            process.close()
         shutil.rmtree(self._channels, ignore_errors=True)
 
     def _cancel(self, job: Job) -> None:
@@ -190,10 +188,10 @@ class Board:
                 self._changed.wait()
             return None
 
-    def _serve(self, lane: str) -> None:
-        process = Process(self._pids, NICENESS[lane])
+    def _serve(self, lane: str, process: Process) -> None:
         patience = EXPRESS_SECONDS if lane == EXPRESS else math.inf
         while job := self._take(lane):
+            started = time.monotonic()
             try:
                 process.call(worker.work, job.run, self.results.folder, job.channel, patience)
             except worker.Stopped:
@@ -216,6 +214,8 @@ class Board:
                 self._idle[lane] += 1
                 self._end(job)
             shutil.rmtree(job.channel.folder, ignore_errors=True)
+            if time.monotonic() - started > TIDY_AFTER_SECONDS:
+                process.tidy()
 
 
 _CREATING = threading.Lock()

@@ -1,42 +1,68 @@
 """The process behind one slot of the board, started on first use and again if it dies."""
 
 import os
+import threading
+from contextlib import suppress
 from typing import Any
 
 import loky
 
 from ui.jobs import worker
+from ui.memory import release_memory
+
+ENVIRONMENT = {
+    # The workers share the cores, so each keeps its BLAS to one.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    # loky takes a worker that grows for a leaking one, and would restart it after loading UMAP.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
+}
 
 
 class Process:
     """One worker. loky fails every task of a pool whose worker dies, so a pool has just one."""
 
-    def __init__(self, pids: set[int], niceness: int) -> None:
-        self._pids, self._pid, self._niceness = pids, 0, niceness
+    def __init__(self, niceness: int) -> None:
+        self._niceness, self._busy, self._closed = niceness, False, False
         self._pool: loky.ProcessPoolExecutor | None = None
+        self._changing = threading.Lock()
 
     def call(self, *task: Any) -> None:
-        try:  # a worker that died while idle must not fail the next job
-            pid = self._pool.submit(os.getpid).result() if self._pool else None
-        except loky.BrokenProcessPool:
-            pid = None
-        if pid is None or self._pool is None:
-            # The workers share the cores, so each keeps its BLAS to one.
-            one_thread = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1")
-            # loky takes a worker that grows for a leaking one, and would restart it after loading UMAP.
-            environment = one_thread | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+        self._busy = True
+        try:
+            self._living_pool().submit(*task).result()
+        except Exception as error:
+            if self._closed:
+                raise worker.Stopped from error
+            raise
+        finally:
+            self._busy = False
+
+    def tidy(self) -> None:
+        """After a job has been handed over, so that nobody waits for this."""
+        with suppress(worker.Stopped, loky.BrokenProcessPool):
+            self.call(release_memory)
+
+    def close(self) -> None:
+        with self._changing:
+            self._closed, pool, self._pool = True, self._pool, None
+        if pool:  # an idle worker is left to tidy up, or Python warns of its semaphores
+            pool.shutdown(kill_workers=self._busy)
+
+    def _living_pool(self) -> loky.ProcessPoolExecutor:
+        with suppress(
+            loky.BrokenProcessPool
+        ):  # one that died while idle must not fail the next job
+            if pool := self._pool:
+                pool.submit(os.getpid).result()
+                return pool
+        with self._changing:
+            if self._closed:
+                raise worker.Stopped
             self._pool = loky.ProcessPoolExecutor(
                 1,
                 initializer=worker.start_worker,
                 initargs=(os.getpid(), self._niceness),
-                env=environment,
+                env=ENVIRONMENT,
             )
-            pid = self._pool.submit(os.getpid).result()
-        self._pids.discard(self._pid)
-        self._pids.add(pid)
-        self._pid = pid
-        try:
-            self._pool.submit(*task).result()
-        except loky.BrokenProcessPool:
-            self._pids.discard(pid)
-            raise
+            return self._pool

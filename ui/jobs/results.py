@@ -3,22 +3,31 @@
 import pickle
 import shutil
 import threading
+import time
 from collections import OrderedDict
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ui.jobs.run import Run
 from ui.places import write_atomically
 
 DISK_BYTES = 3 * 2**30
 MEMORY_BYTES = 2**30
+# Results that no page has used for a while get only this much of it.
+IDLE_BYTES, IDLE_SECONDS = 2**27, 15
+
+
+class _Held(NamedTuple):
+    value: Any
+    size: int
+    used: float
 
 
 class Results:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._memory: OrderedDict[Path, tuple[Any, int]] = OrderedDict()
+        self._memory: OrderedDict[Path, _Held] = OrderedDict()
         self._lock = threading.Lock()
 
     def path(self, run: Run[Any]) -> Path:
@@ -33,7 +42,8 @@ class Results:
         with self._lock:
             if path in self._memory:
                 self._memory.move_to_end(path)
-                return self._memory[path][0]
+                held = self._memory[path] = self._memory[path]._replace(used=time.monotonic())
+                return held.value
         try:
             content = path.read_bytes()
             value = pickle.loads(content)
@@ -48,10 +58,18 @@ class Results:
 
     def remember(self, run: Run[Any], value: Any, size: int) -> None:
         with self._lock:
-            self._memory[self.path(run)] = (value, size)
-            held = sum(size for _, size in self._memory.values())
-            while held > MEMORY_BYTES and len(self._memory) > 1:
-                held -= self._memory.popitem(last=False)[1][1]
+            self._memory[self.path(run)] = _Held(value, size, time.monotonic())
+        self.trim()
+
+    def trim(self) -> None:
+        """Drop from memory the least recently used."""
+        with self._lock:
+            total = sum(held.size for held in self._memory.values())
+            for path, held in list(self._memory.items())[:-1]:
+                idle = time.monotonic() - held.used > IDLE_SECONDS
+                if total <= (IDLE_BYTES if idle else MEMORY_BYTES):
+                    break
+                total -= self._memory.pop(path).size
 
     def save(self, run: Run[Any], value: Any) -> None:
         self.path(run).parent.mkdir(parents=True, exist_ok=True, mode=0o700)
