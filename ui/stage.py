@@ -31,7 +31,7 @@ def stage(
     mount = st.components.v2.component(
         "stage",
         html=_source("stage.html"),
-        js=_source("paint.js") + _source("save.js") + _source("stage.js"),
+        js="".join(_source(f"{name}.js") for name in ("paint", "save", "marks", "stage")),
         isolate_styles=False,
     )
     events = mount(key=key, data=data, on_changes_change=changed, on_script_change=lambda: None)

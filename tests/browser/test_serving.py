@@ -14,6 +14,8 @@ import pytest
 
 from tests.browser.driving import ROOT, SHARE, Server
 from tests.browser.wire import WireVisitor
+from ui.lessons.files import built_in
+from ui.routes import LABS
 
 PETS = b"the cat purrs and naps\na dog barks and digs\n" * 30
 
@@ -82,6 +84,20 @@ def test_closing_the_page_cancels_its_run(home, tmp_path):
         visitor.close()
         # Unstopped, it would train for most of an hour. The start-up's own runs end by themselves.
         eventually(lambda: not list(tmp_path.glob("lexiscope-*/*/snapshot")), 200)
+
+
+def test_after_preparing_no_view_or_lesson_needs_another_run(home, public_data):
+    command = [sys.executable, "-m", "lexiscope", "--prepare"]
+    subprocess.run(command, cwd=ROOT, env=os.environ | {"LEXISCOPE_HOME": str(home)}, check=True)
+    addresses = [lab.address_of(view) for lab in LABS for view in lab.views]
+    addresses += [f"lessons?lesson={name}&number=5" for name in built_in()]
+    stored = set(home.glob("runs/*/*"))
+    with Server(home) as server:
+        visitor = WireVisitor(server)
+        for address in [*addresses, "tagging?corpus=ewt"]:
+            assert visitor.open(address).settle().stage, address
+        visitor.close()
+    assert set(home.glob("runs/*/*")) == stored
 
 
 def test_two_visitors_get_a_umap_map_at_the_same_moment(home):

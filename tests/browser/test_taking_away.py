@@ -102,3 +102,13 @@ def test_saved_work_is_replayed_on_another_machine_and_marked_there(server, visi
             lecturer.page.get_by_text("Download as CSV", exact=True).click()
     (row,) = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert (row["name"], row["right"], row["step 1"]) == ("'=An", "1", "✓ 0.0384")
+
+
+def test_a_words_contexts_are_saved_from_all_pages(server, visit):
+    visitor = visit(server, "corpus").upload("a.txt", b"=1 cats purr\n" * 25)
+    visitor.go_to("Where does a word occur?").type("Word or phrase", "cats")
+    expect(visitor.page.locator(".contexts b")).to_have_count(20)
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name="Download 25 lines as CSV").click()
+    rows = list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert [row[1:] for row in rows[1:]] == [["'=1 ", "cats", " purr"]] * 25
