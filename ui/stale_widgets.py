@@ -11,12 +11,15 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
 def forget_stale_widgets() -> None:
-    """After a page has run. The widgets of the run before stay, as the browser may still report on them."""
+    """After a page has run: drop the widgets that this run neither drew nor heard from."""
     with suppress(AttributeError):
         context = get_script_run_ctx()
         assert context
-        drawn = context.shared.widget_ids_this_run.snapshot()
         known = context.session_state._state._new_widget_state.widget_metadata
-        for widget in known.keys() - drawn - st.session_state.get("widgets_drawn", set()):
-            del known[widget]
-        st.session_state["widgets_drawn"] = drawn
+        # Drawing a widget replaces its entry. Streamlit's list of drawn ones lacks the stage's events.
+        before = st.session_state.setdefault("widget_entries", {})
+        for widget, entry in before.items():
+            if known.get(widget) is entry:
+                del known[widget]
+        before.clear()
+        before.update(known)

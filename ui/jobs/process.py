@@ -23,20 +23,17 @@ class Process:
     """One worker. loky fails every task of a pool whose worker dies, so a pool has just one."""
 
     def __init__(self, niceness: int) -> None:
-        self._niceness, self._busy, self._closed = niceness, False, False
+        self._niceness, self._closed = niceness, False
         self._pool: loky.ProcessPoolExecutor | None = None
         self._changing = threading.Lock()
 
     def call(self, *task: Any) -> None:
-        self._busy = True
         try:
             self._living_pool().submit(*task).result()
         except Exception as error:
             if self._closed:
                 raise worker.Stopped from error
             raise
-        finally:
-            self._busy = False
 
     def tidy(self) -> None:
         """After a job has been handed over, so that nobody waits for this."""
@@ -46,8 +43,8 @@ class Process:
     def close(self) -> None:
         with self._changing:
             self._closed, pool, self._pool = True, self._pool, None
-        if pool:  # an idle worker is left to tidy up, or Python warns of its semaphores
-            pool.shutdown(kill_workers=self._busy)
+        if pool:
+            pool.shutdown(kill_workers=True)
 
     def _living_pool(self) -> loky.ProcessPoolExecutor:
         with suppress(
@@ -59,6 +56,8 @@ class Process:
         with self._changing:
             if self._closed:
                 raise worker.Stopped
+            # A killed worker leaves a semaphore of Numba's. Python's tracker frees it, and need not say so.
+            os.environ.setdefault("PYTHONWARNINGS", "ignore:::multiprocessing.resource_tracker")
             self._pool = loky.ProcessPoolExecutor(
                 1,
                 initializer=worker.start_worker,
