@@ -1,4 +1,5 @@
 import gc
+import sys
 
 from streamlit.testing.v1 import AppTest
 
@@ -19,7 +20,8 @@ def page():
     forget_stale_widgets()
 
 
-def test_only_the_last_two_pages_are_kept_alive_by_their_widgets():
+def test_only_the_last_two_pages_are_kept_alive_by_their_widgets(monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit replaces it
     app = AppTest.from_function(page)
     for _ in range(6):
         app.run()
