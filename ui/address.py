@@ -86,7 +86,8 @@ class ViewState(Generic[S]):
             self.change(vars(type(self.settings).from_address(query)))
         elif arriving:
             chosen = dict(chosen_corpora())
-            self.change(dict(self._lab.settings))
+            shared = self.settings.flagged("lab_wide").keys() & self._lab.settings.keys()
+            self.change({name: self._lab.settings[name] for name in shared})
             chosen_corpora().update(chosen)
             kinds = {name: spec.corpus_kind for name, spec in specs.items()}
             self.change({name: chosen[kind] for name, kind in kinds.items() if kind in chosen})

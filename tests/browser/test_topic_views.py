@@ -75,3 +75,9 @@ def test_the_planted_number_of_topics_is_the_most_coherent_and_recurs(server, vi
     visitor = visit(server, "topics-count?corpus=sample-vi&sizes=2+6+30")
     expect(visitor.panel).to_contain_text("Best by coherence 6")
     expect(visitor.switch("Show", "Which recur?").panel).to_contain_text("6 of 6 topics recur")
+
+
+def test_the_story_keeps_its_own_priors_on_arrival_from_the_model(server, visit):
+    visitor = visit(server, "topics").go_to("How does LDA think texts are written?")
+    expect(visitor.field("α, for each topic")).to_have_value("0.4 0.1 0.3 0.2")
+    expect(visitor.notices).to_have_count(0)
