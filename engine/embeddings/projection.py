@@ -78,7 +78,7 @@ def _umap(units: Array, start: Array, random_state: Seed) -> Array:
         metric="cosine",
         precomputed_knn=(rows.astype(np.int32), distances, None),
         init=(20 * (start - start.mean(axis=0)) / np.ptp(start)).astype(np.float32),
-        n_epochs=300,
+        n_epochs=150,
         # More repulsion than the default keeps more true neighbours together.
         repulsion_strength=2,
         negative_sample_rate=7,
