@@ -49,8 +49,8 @@ class Record:
 def begin(name: str, key: str, kind: str, files: Sequence[NamedBytes]) -> Record:
     """Keep the files as they came, so that they can be read again with other options."""
     _make_room(size := sum(len(file.data) for file in files))
-    _check_share(_hash(key.encode()), size)
-    record = Record(secrets.token_hex(16), name, _hash(key.encode()), kind, [f.name for f in files])
+    _check_share(owner := _hash(key.encode()), size)
+    record = Record(secrets.token_hex(16), name, owner, kind, [f.name for f in files])
     _folder(record.token).mkdir(parents=True, mode=0o700)
     for number, file in enumerate(files):
         _write(_folder(record.token) / f"file-{number}", file.data)

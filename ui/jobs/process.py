@@ -47,9 +47,8 @@ class Process:
             pool.shutdown(kill_workers=True)
 
     def _living_pool(self) -> loky.ProcessPoolExecutor:
-        with suppress(
-            loky.BrokenProcessPool
-        ):  # one that died while idle must not fail the next job
+        # A worker that died while idle must not fail the next job.
+        with suppress(loky.BrokenProcessPool):
             if pool := self._pool:
                 pool.submit(os.getpid).result()
                 return pool

@@ -15,12 +15,12 @@ import numpy as np
 import engine
 from engine.corpus import Corpus
 from ui.corpora import store
-from ui.corpora.content import Content
 from ui.corpora.sources import Source
 from ui.jobs.run import ResultOf
 from ui.routes import Lab
 from ui.scripts.code import LINE_LENGTH, imports_for, keywords
 from ui.settings import Settings
+from ui.spacing import shortened
 
 TOLERANCE = 1e-6
 ONE_THREAD = "threadpool_limits(1)  # as in the lab: more threads would add in another order"
@@ -60,12 +60,11 @@ class Script:
         self._files[f"{name}.json"] = lambda: json.dumps(value).encode()
         self.add(f"{name} = json.loads(Path(__file__).with_name('{name}.json').read_bytes())")
 
-    def attach_content(self, name: str, source: Source, tag_column: str = "") -> Content:
+    def attach_content(self, name: str, source: Source, tag_column: str = "") -> None:
         """What was read from the source's files, so that no choice of the reader is made again."""
         content = self.result(source.content(tag_column))
         self.attach(name, content.data | {"metadata": content.metadata})
         self._blocks[-1] = f"# {f'{source.name}. {source.credit}'.strip()!r}\n{self._blocks[-1]}"
-        return content
 
     def attach_files(self, name: str, source: Source) -> str:
         """Returns the code for an upload's files, as a reader takes them."""
@@ -156,5 +155,4 @@ def brief(value: Any, length: int) -> str:
             return f"[{', '.join(map(written, item[:length]))}]"
         return f"{item:.7g}" if isinstance(item, float) else repr(item)
 
-    text = written(value)
-    return text if len(text) <= length else f"{text[: length - 1]}…"
+    return shortened(written(value), length)
