@@ -1,6 +1,7 @@
 """Word vectors without training: count contexts, weigh the counts, and keep the main directions."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -9,12 +10,15 @@ from scipy import sparse
 from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import Encoded, TokenLists, encode
 from engine.embeddings.neighbours import WordVectors
+from engine.embeddings.svd import main_directions
 from engine.errors import check_choice, check_count
-from engine.kernel import Array, Seed
+from engine.kernel import Array, Seed, borrowing
+from engine.lanes import prefetch
 from engine.model import Model
 from engine.progress import Callback, report
+from engine.ragged import offsets_of, owners_of
 
-EXACT_SVD_SIZE = 300
+BLOCK_TOKENS = 1_000_000  # between two reports of progress
 
 
 @dataclass(eq=False, kw_only=True)
@@ -51,9 +55,8 @@ class CountVectors(Model, WordVectors):
         else:
             counts = count_in_documents(text).T.tocsr()
         self.matrix_ = _weighed(counts, self.weighting)
-        report(callback, "Taking the SVD", 0, 1)
         self._left, self.singular_values_, self._right = main_directions(
-            self.matrix_, self.vector_size, self.random_state
+            self.matrix_, self.vector_size, self.random_state, callback
         )
         self.vectors_ = (self._left * np.sqrt(self.singular_values_)).astype(np.float32)
         self._forget_queries()
@@ -74,28 +77,57 @@ def count_in_documents(text: Encoded) -> sparse.csr_array:
     return counts
 
 
-def main_directions(
-    matrix: sparse.csr_array, count: int, random_state: Seed = 0
-) -> tuple[Array, Array, Array]:
-    """U, S and Vᵀ for the largest singular values: exact if the matrix is small."""
-    from sklearn.utils.extmath import randomized_svd
-
-    if max(matrix.shape) <= EXACT_SVD_SIZE:
-        left, values, right = np.linalg.svd(matrix.toarray().astype(float), full_matrices=False)
-        return left[:, :count], values[:count], right[:count]
-    return randomized_svd(matrix, min(count, *matrix.shape), n_iter=4, random_state=random_state)
-
-
 def _count_neighbours(text: Encoded, window: int, callback: Callback | None) -> sparse.csr_array:
-    shape, ids = (len(text.vocabulary),) * 2, text.ids.astype(np.int32)
+    size, n_tokens = len(text.vocabulary), len(text.ids)
     sentences = np.arange(len(text.offsets) - 1, dtype=np.int32).repeat(np.diff(text.offsets))
-    counts = sparse.csr_array(shape, dtype=np.float32)
-    for distance in range(1, window + 1):
-        report(callback, "Counting neighbours", distance - 1, window)
-        together = sentences[:-distance] == sentences[distance:]
-        pairs = ids[:-distance][together], ids[distance:][together]
-        counts += sparse.csr_array((np.ones(len(pairs[0]), np.float32), pairs), shape)
-    return sparse.csr_array(counts + counts.T)
+    one_hot = sparse.csr_array((np.ones(n_tokens, bool), text.ids, np.arange(n_tokens + 1)))
+    by_word = one_hot.tocsc()
+    places, starts = by_word.indices.astype(np.int64, copy=False), offsets_of(text.counts)
+    firsts = owners_of(np.arange(0, n_tokens, BLOCK_TOKENS), starts)
+    blocks, window = [], min(window, int(np.diff(text.offsets).max()))
+    for first, last in pairwise(np.unique([*firsts, size])):
+        report(callback, "Counting neighbours", int(starts[first]), n_tokens)
+        room = np.minimum(2 * window * text.counts[first:last], size).sum()
+        cells = (
+            np.zeros(room, np.float32),
+            np.empty(room, np.int32),
+            np.zeros(last - first + 1, np.int32),
+        )
+        own = starts[first : last + 1]
+        _count_rows(text.ids, sentences, places, own, window, np.full(size, -1), *cells)
+        blocks.append(sparse.csr_array(cells, (last - first, size)))
+    return sparse.vstack(blocks)
+
+
+@borrowing
+def _count_rows(
+    ids: Array,
+    sentences: Array,
+    places: Array,
+    starts: Array,
+    window: int,
+    cell_of: Array,
+    counts: Array,
+    columns: Array,
+    row_starts: Array,
+) -> None:
+    """Row r counts the words around `places[starts[r]:starts[r + 1]]`. Nothing has to be sorted."""
+    n_cells = 0
+    for row in range(len(starts) - 1):
+        for turn in range(starts[row], starts[row + 1]):
+            place, coming = places[turn], places[min(turn + 8, len(places) - 1)]
+            for end in (max(coming - window, 0), min(coming + window, len(ids) - 1)):
+                prefetch(ids, end)
+                prefetch(sentences, end)
+            for near in range(max(place - window, 0), min(place + window + 1, len(ids))):
+                if near != place and sentences[near] == sentences[place]:
+                    # Without a branch, which the processor could not predict.
+                    word = ids[near]
+                    is_new = cell_of[word] < row_starts[row]
+                    cell = cell_of[word] = n_cells if is_new else cell_of[word]
+                    columns[cell], n_cells = word, n_cells + is_new
+                    counts[cell] += 1
+        row_starts[row + 1] = n_cells
 
 
 def _weighed(counts: sparse.csr_array, weighting: str) -> sparse.csr_array:

@@ -8,8 +8,9 @@ from scipy import sparse
 from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import encode
 from engine.corpus.languages import best_names
-from engine.embeddings.counts import count_in_documents, main_directions
+from engine.embeddings.counts import count_in_documents
 from engine.embeddings.neighbours import WordVectors, largest, unit_rows
+from engine.embeddings.svd import main_directions
 from engine.kernel import Array
 
 

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as some
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
 
 from engine import InputError
 from engine.corpus import NamedBytes
@@ -17,6 +19,7 @@ from engine.embeddings import (
     score,
 )
 from engine.embeddings.projection import aligned
+from engine.embeddings.svd import main_directions
 from engine.embeddings.wordnet import WordNet
 
 LIKES = [["i", "like", "deep", "learning"], ["i", "like", "nlp"], ["i", "enjoy", "flying", "i"]]
@@ -35,7 +38,8 @@ def keyed_vectors(lacking):
 
 @pytest.mark.parametrize("context", ["window", "document"])
 @pytest.mark.parametrize("weighting", ["raw", "ppmi", "tfidf"])
-def test_the_count_matrix_equals_plain_counting(context, weighting):
+def test_the_count_matrix_equals_plain_counting(context, weighting, monkeypatch):
+    monkeypatch.setattr("engine.embeddings.counts.BLOCK_TOKENS", 3)
     model = CountVectors(context=context, window=2, weighting=weighting, min_count=1).fit(LIKES)
     row, expected = model.vocabulary_.index, np.zeros(model.matrix_.shape)
     for d, words in enumerate(LIKES):
@@ -51,6 +55,23 @@ def test_the_count_matrix_equals_plain_counting(context, weighting):
     cells = map(np.arange, expected.shape)
     error = np.linalg.norm(model.reconstruction(2, *cells) - expected)
     assert error == pytest.approx(np.linalg.norm(np.linalg.svd(expected)[1][2:]), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("shape", "count"), [((400, 350), 40), ((90, 500), 7), ((500, 3), 9), ((1, 400), 2)]
+)
+def test_the_randomised_svd_comes_as_close_to_the_exact_one_as_scikit_learns(shape, count):
+    matrix = sparse.random_array(shape, density=0.05, format="csr", rng=0)
+    matrix.data **= -0.5
+    left, values, right = main_directions(matrix, count)
+    theirs = randomized_svd(matrix, len(values), n_iter=4, random_state=0)
+    our_error, their_error = (
+        np.linalg.norm(u * s @ v - matrix.toarray()) for u, s, v in ((left, values, right), theirs)
+    )
+    assert our_error <= 1.005 * their_error + 1e-4
+    assert values == pytest.approx(np.linalg.svd(matrix.toarray())[1][:count], rel=0.05)
+    for vectors in (left.T, right):
+        np.testing.assert_allclose(vectors @ vectors.T, np.eye(len(values)), atol=1e-4)
 
 
 def test_count_vectors_of_a_large_vocabulary_find_words_used_alike():
