@@ -26,6 +26,7 @@ from engine.lanes import prefetch
 EXACT_COUNT = 2**24
 LEAST_LEFT = 1e-3  # of a sum after a subtraction, for float32 to keep four digits
 BLOCK = 8  # rows are padded to a multiple of this, with topics whose α is 0
+AHEAD = 8  # tokens: a word's counts are fetched from memory this long before its turn
 f32, u32, u64 = np.float32, np.uint32, np.uint64
 
 
@@ -110,7 +111,7 @@ def sweep(
 
         for token in range(u64(offsets[run]), u64(offsets[run + 1])):
             row, old = ids[token] * size, u32(topics[token])
-            coming = ids[min(token + u64(2), last_token)] * size
+            coming = ids[min(token + u64(AHEAD), last_token)] * size
             for line in range(0, size, 16):
                 prefetch(word_topic, coming + u64(line))
             # The old topic is weighed without this token. Most tokens stay, and write nothing.
