@@ -75,10 +75,13 @@ class RecurrentTagger(Model):
         trainer.warn_if_diverged()
         return self
 
-    def predict(self, sentences: Corpus | TokenLists) -> list[list[str]]:
+    def predict(
+        self, sentences: Corpus | TokenLists, *, callback: Callback | None = None
+    ) -> list[list[str]]:
         """The tags of each sentence. A corpus gives its documents' sentences, in order."""
         text = Sentences.of(sentences_of(sentences))
-        return named_tags(self.tags_, self._probabilities(text).argmax(axis=1), text.offsets)
+        best = self._probabilities(text, callback).argmax(axis=1)
+        return named_tags(self.tags_, best, text.offsets)
 
     def probabilities(self, sentences: Corpus | TokenLists) -> list[Array]:
         """For each sentence: a row for each word, and a column for each of `tags_`."""
@@ -133,10 +136,11 @@ class RecurrentTagger(Model):
             self._lengths: offsets[batch + 1] - offsets[batch],
         }
 
-    def _probabilities(self, text: Sentences) -> Array:
+    def _probabilities(self, text: Sentences, callback: Callback | None = None) -> Array:
         found, numbers = np.empty((len(text.ids), len(self.tags_)), np.float32), self._numbers(text)
-        tokens = np.arange(len(text.ids))
-        for batch in like_lengths(np.diff(text.offsets), 64):
+        tokens, batches = np.arange(len(text.ids)), like_lengths(np.diff(text.offsets), 64)
+        for done, batch in enumerate(batches):
+            report(callback, "Tagging", done, len(batches))
             places = padded(tokens, text.offsets, batch, -1)
             chances = self._session.run(self._chances, self._feed(numbers, text.offsets, batch))
             found[places[places >= 0]] = chances[places >= 0]

@@ -157,24 +157,29 @@ class WindowClassifier(Model):
         table = self.session_.values[self.network_.vectors]
         return {word: table[row] for word, row in self.inputs_.rows.items()}
 
-    def predict(self, sentences: Corpus | TokenLists, *, other: bool = False) -> list[list[str]]:
+    def predict(
+        self,
+        sentences: Corpus | TokenLists,
+        *,
+        other: bool = False,
+        callback: Callback | None = None,
+    ) -> list[list[str]]:
         """The tags of each sentence; with `other`, those of the second task."""
         if other and len(self._tag_sets) < 2:
             raise InputError("This model was fitted without other_tags.")
         text = Sentences.of(sentences_of(sentences))
-        scores = self.values(self.network_.scores[other], text)
+        scores = self.values(self.network_.scores[other], text, callback)
         return named_tags(self._tag_sets[other], scores.argmax(axis=1), text.offsets)
 
-    def values(self, node: neural.Node, text: Sentences) -> Array:
+    def values(self, node: neural.Node, text: Sentences, callback: Callback | None = None) -> Array:
         """A node of `network_` at each token."""
         windows = self.windows(text, np.zeros((len(text.ids), 0), int))
-        parts = (
-            windows.rows(slice(first, first + BATCH_WORDS))
-            for first in range(0, len(text.ids) or 1, BATCH_WORDS)
-        )
-        return np.concatenate(
-            [self.session_.run(node, self.network_.input_feed(part)) for part in parts]
-        )
+        found = []
+        for first in range(0, len(text.ids) or 1, BATCH_WORDS):
+            report(callback, "Tagging", first, len(text.ids))
+            part = windows.rows(slice(first, first + BATCH_WORDS))
+            found.append(self.session_.run(node, self.network_.input_feed(part)))
+        return np.concatenate(found)
 
     def windows(self, text: Sentences, labels: Array) -> Windows:
         """What the network is fed for each token, with these labels."""
