@@ -104,3 +104,16 @@ def test_one_visitor_cannot_fill_a_shared_store(monkeypatch):
     with pytest.raises(InputError, match="may take 1 MB"):
         store.begin("B", "first", "documents", files)
     assert len(store.owned("first")) == 1
+
+
+def test_failed_uploads_give_way_to_their_owners_next_one(monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_VISITOR_MB", "1")
+    files = [NamedBytes("a.txt", b"x" * 400_000)]
+    kept, others = stored("mine"), store.begin("A", "theirs", "documents", files)
+    first, second = (store.begin("A", "mine", "documents", files) for _ in range(2))
+    assert store.original_files(first) == files, "two fit, as from two tabs"
+    third = store.begin("A", "mine", "documents", files)
+    with pytest.raises(InputError, match="deleted"):
+        store.original_files(second)
+    assert store.original_files(third) == store.original_files(others) == files
+    assert store.original_files(kept) == FILES

@@ -49,21 +49,25 @@ class Record:
 def begin(name: str, key: str, kind: str, files: Sequence[NamedBytes]) -> Record:
     """Keep the files as they came, so that they can be read again with other options."""
     _make_room(size := sum(len(file.data) for file in files))
-    _check_share(owner := _hash(key.encode()), size)
+    room = _room_in_share(owner := _hash(key.encode()), size)
+    _trim_drafts(owner, room)
     record = Record(secrets.token_hex(16), name, owner, kind, [f.name for f in files])
     _folder(record.token).mkdir(parents=True, mode=0o700)
+    _write(_folder(record.token) / f"draft-{owner}", b"")
     for number, file in enumerate(files):
         _write(_folder(record.token) / f"file-{number}", file.data)
     return record
 
 
 def original_files(record: Record) -> list[NamedBytes]:
+    names = enumerate(record.file_names)
+    return [NamedBytes(name, original_file(record, number)) for number, name in names]
+
+
+def original_file(record: Record, number: int) -> bytes:
     if not _folder(record.token).exists():
         raise InputError("This corpus has been deleted.")
-    return [
-        NamedBytes(name, (_folder(record.token) / f"file-{number}").read_bytes())
-        for number, name in enumerate(record.file_names)
-    ]
+    return (_folder(record.token) / f"file-{number}").read_bytes()
 
 
 def commit(record: Record, content: Content) -> Record:
@@ -71,11 +75,12 @@ def commit(record: Record, content: Content) -> Record:
     packed, record = gzip.compress(text, compresslevel=1), replace(record, digest=_hash(text))
     _make_room(len(packed))
     if not record.file_names:  # a copy counts by its content
-        _check_share(record.owner, len(packed))
+        _room_in_share(record.owner, len(packed))
     _write(_content_path(record), packed)
     if current := get(record.token):  # it may have been renamed or prepared meanwhile
         record = replace(current, kind=record.kind, options=record.options, digest=record.digest)
     _write_record(record)
+    (_folder(record.token) / f"draft-{record.owner}").unlink(missing_ok=True)
     for old in _folder(record.token).glob("content-*.json.gz"):
         if old != _content_path(record):
             old.unlink(missing_ok=True)
@@ -188,8 +193,8 @@ def _make_room(needed: int) -> None:
         )
 
 
-def _check_share(owner: str, needed: int) -> None:
-    """On a shared server, no one browser may fill the store."""
+def _room_in_share(owner: str, needed: int) -> float:
+    """The bytes left over. On a shared server, no one browser may fill the store."""
     usual = DEFAULT_VISITOR_MB if os.environ.get(SHARE_VARIABLE) else math.inf
     limit = float(os.environ.get("LEXISCOPE_VISITOR_MB") or usual)
     used = sum(
@@ -202,6 +207,15 @@ def _check_share(owner: str, needed: int) -> None:
             f"Your uploads may take {limit:g} MB on this server, and with this one they would take "
             f"{(used + needed) / 2**20:,.1f} MB. Delete a corpus first. Nothing stored was dropped."
         )
+    return limit * 2**20 - used - needed
+
+
+def _trim_drafts(owner: str, room: float) -> None:
+    """Uploads that failed are in no list, so their owner could not delete them to make room."""
+    drafts = [mark.parent for mark in _folder().glob(f"*/draft-{owner}")]
+    if sum(path.stat().st_size for draft in drafts for path in draft.glob("file-*")) > room:
+        for draft in drafts:
+            discard_draft(draft.name)
 
 
 def _folder(token: str = "") -> Path:

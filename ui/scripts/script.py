@@ -35,6 +35,7 @@ class Script:
         self._blocks: list[str] = []
         self._prints: list[str] = []
         self._files: dict[str, Callable[[], bytes]] = {}
+        self._has_corpus = False
 
     def add(self, *lines: str) -> None:
         """A paragraph of code. Users' text goes in only as its `repr`."""
@@ -70,14 +71,15 @@ class Script:
         """Returns the code for an upload's files, as a reader takes them."""
         record, parts = store.require(source.id), []
         for number, file_name in enumerate(record.file_names):
-            self._files[f"{name}-{number}"] = partial(_original_file, record, number)
+            self._files[f"{name}-{number}"] = partial(store.original_file, record, number)
             content = f"Path(__file__).with_name('{name}-{number}').read_bytes()"
             parts.append(f"NamedBytes({file_name!r}, {content})")
         return f"[{', '.join(parts)}]"
 
     def corpus(self, source: Source) -> Corpus:
         """Defines `corpus`, once."""
-        if not any("corpus = Corpus" in block for block in self._blocks):
+        if not self._has_corpus:
+            self._has_corpus = True
             lines = ["texts, metadata = state_of_the_union()"]
             if source.id != "sotu":
                 self.attach_content("documents", source)
@@ -123,10 +125,6 @@ def settings_of(lab: Lab, view: str) -> type[Settings]:
 
 def _writer(lab: Lab, view: str) -> Callable[[Script, Any], None]:
     return getattr(import_module(f"pages.{lab.folder}.scripts"), view)
-
-
-def _original_file(record: store.Record, number: int) -> bytes:
-    return store.original_files(record)[number].data
 
 
 def plain(value: Any) -> Any:
