@@ -104,10 +104,16 @@ class Corpus:
 
     def sentences(self, limit: int | None = None) -> list[Sequence[str]]:
         """The words of each sentence that has any, in the first `limit` tokens."""
+        ids, offsets = self.numbered_sentences(limit)
+        return unflattened(np.array(self.vocabulary, object)[ids].tolist(), offsets)
+
+    def numbered_sentences(self, limit: int | None = None) -> tuple[Array, Array]:
+        """`sentences` as places in `vocabulary`, end to end; and where each starts and the last ends."""
         ids = self.form_words[self.tokens.form_ids[:limit]]
-        words = np.array(self.vocabulary, object)[ids[ids >= 0]].tolist()
-        ends = np.unique([0, *(ids >= 0).cumsum()[self.tokens.sentence_ends[:limit]], len(words)])
-        return unflattened(words, ends)
+        ends = np.flatnonzero(self.tokens.sentence_ends[:limit]) + 1
+        ends -= np.searchsorted(np.flatnonzero(ids < 0), ends)
+        ids = ids[ids >= 0]
+        return ids, pd.unique(np.concatenate([[0], ends, [len(ids)]]))
 
     def of_text(self, text: str) -> "Corpus":
         """A new text as a corpus of one document, under this one's language and preparation."""

@@ -113,7 +113,7 @@ class LanguageModel(Model, ABC):
         if isinstance(texts, str):
             raise InputError("Pass a list of texts, not one string.")
         if self.unit != "character":
-            return number_tokens(texts.sentences() if isinstance(texts, Corpus) else texts)
+            return _number_words(texts) if isinstance(texts, Corpus) else number_tokens(texts)
         plain = texts.texts if isinstance(texts, Corpus) else texts
         return _number_characters([unicodedata.normalize("NFC", _as_string(t)) for t in plain])
 
@@ -126,6 +126,13 @@ class LanguageModel(Model, ABC):
     @abstractmethod
     def _next(self, ids: Array, state: object) -> tuple[Array, object]:
         """Read these tokens from a state, or from the start. Returns what comes next, and the new state."""
+
+
+def _number_words(corpus: Corpus) -> Numbered:
+    """As its `sentences()` would be numbered, without making them."""
+    ids, offsets = corpus.numbered_sentences()
+    numbers, distinct = pd.factorize(ids)
+    return np.array(corpus.vocabulary, object)[distinct].tolist(), numbers, offsets
 
 
 def _number_characters(texts: list[str]) -> Numbered:

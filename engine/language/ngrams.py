@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
 from engine.errors import check_choice, check_count, check_number
 from engine.kernel import Array
@@ -72,7 +73,7 @@ class NGramModel(LanguageModel):
         for length, earlier in enumerate(self._earlier(ids)):
             # A half-counted model is no use, so the callback cannot stop this.
             report(callback, "Counting n-grams", length, self.order)
-            context_keys, contexts = np.unique(contexts * size + earlier, return_inverse=True)
+            contexts, context_keys = pd.factorize(contexts * size + earlier, sort=True)
             pair_keys, counts = np.unique(contexts * size + ids, return_counts=True)
             if self._tables and self.smoothing == "kneser-ney":
                 shorter = self._tables[-1]

@@ -83,7 +83,7 @@ class ScorerSettings(Settings):
 
 @dataclass(frozen=True)
 class HandSettings(ScorerSettings):
-    activation: str = setting("sigmoid", "f", choices=ACTIVATIONS, widget="switch")
+    activation: str = setting("sigmoid", "Activation f", choices=ACTIVATIONS, widget="switch")
     updates: int = setting(
         0, "Updates made before", low=0, high=20, help=f"Steps of SGD at a rate of {RATE}."
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine import InputError
 from engine.corpus import Corpus, tokenize
 from engine.language import NGramModel
-from pages.language_models.runs import MAX_TOKENS
+from engine.language.holding_out import MAX_TRAINING_TOKENS
 from ui.corpora import sources
 from ui.jobs.run import Run
 from ui.jobs.worker import Reporter
@@ -49,7 +49,7 @@ class Counted:
 
 
 def count(reporter: Reporter, corpus: Corpus, order: int, smoothing: str, k: float) -> Counted:
-    sentences = corpus.sentences(MAX_TOKENS)
+    sentences = corpus.sentences(MAX_TRAINING_TOKENS)
     model = NGramModel(order, smoothing=smoothing, k=k, max_vocabulary=50_000).fit(
         sentences, callback=reporter
     )

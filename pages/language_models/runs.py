@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from engine import InputError, Progress
+from engine import Progress
 from engine.corpus import Corpus, tokenize
 from engine.language import NGramModel, RecurrentModel
+from engine.language.holding_out import MAX_TRAINING_TOKENS, hold_out_texts
 from ui import theme
 from ui.corpora import sources
 from ui.jobs.run import Run
@@ -17,7 +18,7 @@ from ui.settings import Settings, corpus_setting, seed_setting, setting
 
 CELLS = {"rnn": "RNN", "irnn": "IRNN", "gru": "GRU", "lstm": "LSTM"}
 CELL_COLOURS = dict(zip(CELLS, (theme.AMBER, theme.PINK, theme.GREEN, theme.VIOLET), strict=True))
-MAX_TOKENS, HELD_OUT_TOKENS, LONGEST_TEXT = 1_500_000, 10_000, 2_000
+MAX_READ_TOKENS = 2 * MAX_TRAINING_TOKENS  # with the signs, which a word model leaves out
 MAX_VOCABULARY = 3_000
 ORDERS = {"character": 5, "word": 3}
 SAMPLE_LENGTHS = {"character": 300, "word": 55}
@@ -79,7 +80,6 @@ class Texts:
     language: str
     training: list[Sequence[str]]
     held_out: list[Sequence[str]]
-    longest: int  # longer ones were cut
 
 
 @dataclass(frozen=True)
@@ -99,20 +99,8 @@ class Writer:
 
 def split_texts(reporter: Reporter, corpus: Corpus, unit: str) -> Texts:
     reporter.begin("Holding out some text")
-    whole: Sequence[Sequence[str]] = (
-        corpus.texts if unit == "character" else corpus.sentences(2 * MAX_TOKENS)
-    )
-    size = min(
-        LONGEST_TEXT, max(map(len, whole)) if len(whole) >= 10 else -(-sum(map(len, whole)) // 10)
-    )
-    texts = [text[first : first + size] for text in whole for first in range(0, len(text), size)]
-    if len(texts) < 2:
-        raise InputError(f"The corpus has only one {unit}, so none can be held out.")
-    texts = [texts[t] for t in np.random.default_rng(0).permutation(len(texts))]
-    ends = np.cumsum([*map(len, texts)])
-    held = max(int(np.searchsorted(ends, min(HELD_OUT_TOKENS, ends[-1] / 10))), 1)
-    training = texts[held : np.searchsorted(ends, MAX_TOKENS) + 1]
-    return Texts(unit, corpus.language, training, texts[:held], size)
+    whole = corpus.texts if unit == "character" else corpus.sentences(MAX_READ_TOKENS)
+    return Texts(unit, corpus.language, *hold_out_texts(whole))
 
 
 def counter(unit: str) -> NGramModel:

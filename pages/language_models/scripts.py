@@ -1,6 +1,7 @@
 """The language model lab's runs as scripts."""
 
 from engine.language.experiments import learn_to_spell
+from engine.language.holding_out import MAX_TRAINING_TOKENS
 from pages.language_models import ngram_runs, reach_runs, runs
 from pages.language_models.hello_scene import N_UPDATES, HelloSettings
 from pages.language_models.inside_scene import MAX_TOKENS
@@ -33,7 +34,7 @@ def inside(script: Script, settings: runs.InsideSettings) -> None:
 def ngrams(script: Script, settings: ngram_runs.GramSettings) -> None:
     script.corpus(source := sources.find(settings.corpus))
     counted = script.result(ngram_runs.counted(source, settings))
-    script.add(f"model = {call(counted.model)}.fit(corpus.sentences({runs.MAX_TOKENS}))")
+    script.add(f"model = {call(counted.model)}.fit(corpus.sentences({MAX_TRAINING_TOKENS}))")
     for words in counted.sentences(settings):
         script.report(
             f"Bits for each word of “{' '.join(words)}”",
@@ -95,19 +96,14 @@ def reach(script: Script, settings: reach_runs.ReachSettings) -> None:
 def _train(script: Script, source: sources.Source, settings: runs.ModelSettings) -> runs.Writer:
     script.use_one_thread()
     script.corpus(source)
-    texts = script.result(runs.texts_of(source, settings))
     writer = script.result(runs.writer(source, settings))
     whole = (
         "corpus.texts"
         if settings.unit == "character"
-        else f"corpus.sentences({2 * runs.MAX_TOKENS})"
+        else f"corpus.sentences({runs.MAX_READ_TOKENS})"
     )
-    size, held = texts.longest, len(texts.held_out)
     script.add(
-        f"whole = {whole}",
-        f"parts = [text[i : i + {size}] for text in whole for i in range(0, len(text), {size})]",
-        "parts = [parts[i] for i in np.random.default_rng(0).permutation(len(parts))]",
-        f"held_out, training = parts[:{held}], parts[{held}:{held + len(texts.training)}]",
+        f"training, held_out = hold_out_texts({whole})",
         f"model = {call(writer.model)}.fit(training, validation=held_out)",
     )
     return writer

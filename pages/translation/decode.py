@@ -2,6 +2,7 @@
 
 from engine import InputError
 from engine.language import Translator
+from engine.language.holding_out import LONGEST_SENTENCE
 from engine.language.scoring import joined, pieces
 from pages.translation import runs
 from pages.translation.decode_scene import decode_scene
@@ -19,8 +20,8 @@ with view.explaining():
     if trained:
         tokens = pieces(text) or trained.example
         text = text or joined(tokens)
-        if len(tokens) > runs.MAX_TOKENS:
-            raise InputError(f"That is {len(tokens)} tokens, and the limit is {runs.MAX_TOKENS}.")
+        if len(tokens) > LONGEST_SENTENCE:
+            raise InputError(f"That is {len(tokens)} tokens, and the limit is {LONGEST_SENTENCE}.")
         if unknown := [
             token
             for token in dict.fromkeys(tokens)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from engine.language.holding_out import LONGEST_SENTENCE
 from engine.language.scoring import joined, pieces
 from engine.language.translator import Decoding
 from pages.translation.decode_scene import decode_scene
-from pages.translation.runs import MAX_TOKENS, DecodeSettings, Trained, translator
+from pages.translation.runs import DecodeSettings, Trained, translator
 from ui.corpora import sources
 from ui.escape import for_html
 from ui.jobs.run import Run
@@ -15,7 +16,7 @@ from ui.markup import number
 
 def _decoded(settings: DecodeSettings, trained: Trained) -> Decoding:
     return trained.model.decode(
-        pieces(settings.text)[:MAX_TOKENS] or trained.example, settings.beam
+        pieces(settings.text)[:LONGEST_SENTENCE] or trained.example, settings.beam
     )
 
 

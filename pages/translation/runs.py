@@ -1,21 +1,20 @@
 """The settings and runs of the translation lab."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from engine import InputError, Progress
+from engine import Progress
 from engine.language import Translator, translation_scores
-from engine.language.scoring import TranslationScores, pieces
+from engine.language.holding_out import PairSplit, hold_out_pairs
+from engine.language.scoring import TranslationScores
 from ui.corpora import sources
 from ui.corpora.content import Content
 from ui.jobs.run import Run
 from ui.jobs.worker import Reporter
 from ui.settings import Settings, corpus_setting, seed_setting, setting
 
-MAX_TOKENS, MAX_PAIRS, MAX_HELD_OUT = 30, 200_000, 500
 SMALL_VOCABULARY = 150  # as in the generated tasks
 N_BANDS = 4
 SWITCHES = {
@@ -89,21 +88,6 @@ class SwitchSettings(ModelSettings):
 
 
 @dataclass(frozen=True)
-class Pairs:
-    sources: list[list[str]]
-    targets: list[list[str]]
-    held_out: list[list[str]]
-    references: list[list[list[str]]]  # for each held-out source
-    left_out: int
-
-    @property
-    def is_small_task(self) -> bool:
-        """Many pairs made of few words, as in the generated tasks."""
-        words = {token for target in self.targets[:5000] for token in target}
-        return len(words) <= SMALL_VOCABULARY and len(self.targets) > 10 * SMALL_VOCABULARY
-
-
-@dataclass(frozen=True)
 class Trained:
     model: Translator
     example: list[str]
@@ -117,30 +101,18 @@ class Judged:
     by_length: dict[str, TranslationScores] = field(default_factory=dict)  # of the source
 
 
-def split_pairs(reporter: Reporter, content: Content) -> Pairs:
+def split_pairs(reporter: Reporter, content: Content) -> PairSplit:
     reporter.begin("Holding out some pairs")
-    by_source: defaultdict[tuple[str, ...], list[list[str]]] = defaultdict(list)
-    order = np.random.default_rng(0).permutation(len(content.data["sources"]))
-    for pair in order[:MAX_PAIRS].tolist():
-        source, target = (pieces(content.data[side][pair]) for side in ("sources", "targets"))
-        if source and target and max(len(source), len(target)) <= MAX_TOKENS:
-            by_source[tuple(source)].append(target)
-    if len(by_source) < 2:
-        raise InputError(
-            f"This needs two different sources, in pairs of up to {MAX_TOKENS} tokens a side."
-        )
-    groups, held = list(by_source.items()), int(np.clip(len(by_source) // 10, 1, MAX_HELD_OUT))
-    training = [(list(source), target) for source, targets in groups[held:] for target in targets]
-    return Pairs(
-        [source for source, _ in training],
-        [target for _, target in training],
-        [list(source) for source, _ in groups[:held]],
-        [targets for _, targets in groups[:held]],
-        len(order) - sum(map(len, by_source.values())),
-    )
+    return hold_out_pairs(content.data["sources"], content.data["targets"])
 
 
-def new_translator(pairs: Pairs, settings: ModelSettings) -> Translator:
+def is_small_task(pairs: PairSplit) -> bool:
+    """Many pairs made of few words, as in the generated tasks."""
+    words = {token for target in pairs.targets[:5000] for token in target}
+    return len(words) <= SMALL_VOCABULARY and len(pairs.targets) > 10 * SMALL_VOCABULARY
+
+
+def new_translator(pairs: PairSplit, settings: ModelSettings) -> Translator:
     """Real sentences get a wider network, dropout, and about twelve passes."""
     real: dict[str, Any] = {
         "hidden_size": 128,
@@ -150,7 +122,7 @@ def new_translator(pairs: Pairs, settings: ModelSettings) -> Translator:
     }
     steps = (
         Translator.steps
-        if pairs.is_small_task
+        if is_small_task(pairs)
         else int(np.clip(round(len(pairs.sources) / 4, -2), 300, 4000))
     )
     return Translator(
@@ -158,11 +130,11 @@ def new_translator(pairs: Pairs, settings: ModelSettings) -> Translator:
         layers=1 + settings.stacked,
         steps=settings.steps or steps,
         random_state=settings.seed,
-        **({} if pairs.is_small_task else real),
+        **({} if is_small_task(pairs) else real),
     )
 
 
-def train(reporter: Reporter, pairs: Pairs, settings: ModelSettings) -> Trained:
+def train(reporter: Reporter, pairs: PairSplit, settings: ModelSettings) -> Trained:
     reporter.begin("Compiling the network")
     example, _ = min(
         zip(pairs.held_out, pairs.references, strict=True),
@@ -178,7 +150,7 @@ def train(reporter: Reporter, pairs: Pairs, settings: ModelSettings) -> Trained:
     return replace(trained, finished=True)
 
 
-def judge(reporter: Reporter, pairs: Pairs, trained: Trained, beam: int) -> Judged:
+def judge(reporter: Reporter, pairs: PairSplit, trained: Trained, beam: int) -> Judged:
     reporter.begin("Translating the held-out sentences")
     found, lengths = (
         trained.model.predict(pairs.held_out, beam),
@@ -195,7 +167,7 @@ def judge(reporter: Reporter, pairs: Pairs, trained: Trained, beam: int) -> Judg
     return judged
 
 
-def pairs_of(source: sources.Source) -> Run[Pairs]:
+def pairs_of(source: sources.Source) -> Run[PairSplit]:
     return Run(split_pairs, (source.content(),), late=True)
 
 

@@ -2,15 +2,14 @@
 
 import numpy as np
 
+from engine.language.holding_out import LONGEST_SENTENCE, MAX_PAIRS, PairSplit
 from engine.language.scoring import TranslationScores, joined
 from pages.translation.runs import (
-    MAX_PAIRS,
-    MAX_TOKENS,
     SWITCHES,
     Judged,
-    Pairs,
     QualitySettings,
     SwitchSettings,
+    is_small_task,
 )
 from ui import figures, markup, theme
 from ui.escape import for_html
@@ -91,7 +90,7 @@ def switch_scene(base: Judged, flipped: dict[str, Judged], settings: SwitchSetti
     return scene
 
 
-def quality_scene(pairs: Pairs, judged: Judged, settings: QualitySettings) -> Scene:
+def quality_scene(pairs: PairSplit, judged: Judged, settings: QualitySettings) -> Scene:
     right = [found in own for found, own in zip(judged.translations, pairs.references, strict=True)]
     shown, pager = markup.paged(
         [s for s, good in enumerate(right) if not (good and settings.only_wrong)],
@@ -129,7 +128,7 @@ def quality_scene(pairs: Pairs, judged: Judged, settings: QualitySettings) -> Sc
     ]
     verdict = (
         "This task has a few dozen words and strict rules, so a high score says nothing about real language."
-        if pairs.is_small_task
+        if is_small_task(pairs)
         else f"{len(pairs.sources):,} pairs teach very little: short, common sentences "
         "come out, and most others are "
         "fluent nonsense. Usable systems learn from many millions of pairs."
@@ -140,7 +139,7 @@ def quality_scene(pairs: Pairs, judged: Judged, settings: QualitySettings) -> Sc
         + markup.text(verdict)
         + markup.note(
             f"{len(pairs.sources):,} pairs trained it. "
-            + f"{pairs.left_out:,} were left out, for having over {MAX_TOKENS} tokens "
+            + f"{pairs.left_out:,} were left out, for having over {LONGEST_SENTENCE} tokens "
             "a side or none, or for being past "
             f"the limit of {MAX_PAIRS:,}. "
             * bool(pairs.left_out)

@@ -14,7 +14,7 @@ def decode(script: Script, settings: runs.DecodeSettings) -> None:
     trained = script.result(runs.translator(source, settings))
     tokens = pieces(settings.text) or trained.example
     script.add(
-        f"model = {call(trained.model)}.fit(*training)",
+        f"model = {call(trained.model)}.fit(split.sources, split.targets)",
         f"decoding = model.decode({tokens!r}, beam={settings.beam})",
     )
     decoding = trained.model.decode(tokens, settings.beam)
@@ -38,8 +38,8 @@ def _judge(script: Script, variants: Mapping[str, runs.ModelSettings], beam: int
     source = _split(script, next(iter(variants.values())))
     script.define(f"""
         def scores(model):
-            translations = model.fit(*training).predict(held_out, beam={beam})
-            return translation_scores(translations, [by_source[source] for source in held_out])
+            model.fit(split.sources, split.targets)
+            return translation_scores(model.predict(split.held_out, beam={beam}), split.references)
     """)
     for label, settings in variants.items():
         model = runs.new_translator(script.result(runs.pairs_of(source)), settings)
@@ -48,7 +48,7 @@ def _judge(script: Script, variants: Mapping[str, runs.ModelSettings], beam: int
 
 
 def _split(script: Script, settings: runs.ModelSettings) -> sources.Source:
-    """Defines `training` and `held_out`."""
+    """Defines `split`."""
     source = sources.find(settings.corpus)
     script.use_one_thread()
     if source.id == "dates":
@@ -58,14 +58,5 @@ def _split(script: Script, settings: runs.ModelSettings) -> sources.Source:
     else:
         script.attach_content("pairs", source)
         script.add("sources, targets = pairs['sources'], pairs['targets']")
-    held = len(script.result(runs.pairs_of(source)).held_out)
-    script.define(f"""
-        by_source = {{}}
-        for row in np.random.default_rng(0).permutation(len(sources))[:{runs.MAX_PAIRS}]:
-            source, target = tuple(pieces(sources[row])), pieces(targets[row])
-            if source and target and max(len(source), len(target)) <= {runs.MAX_TOKENS}:
-                by_source.setdefault(source, []).append(target)
-        held_out, kept = list(by_source)[:{held}], list(by_source)[{held}:]
-        training = list(zip(*((source, target) for source in kept for target in by_source[source])))
-    """)
+    script.add("split = hold_out_pairs(sources, targets)")
     return source

@@ -15,6 +15,7 @@ from engine.corpus import Corpus
 from engine.language import NGramModel, RecurrentModel, Translator, tasks, translation_scores
 from engine.language.base import MARKS
 from engine.language.experiments import Recall, learn_to_spell
+from engine.language.holding_out import hold_out_pairs, hold_out_texts
 from engine.language.scoring import joined, pieces
 from engine.neural.recurrent import CELLS
 from tests.engine.torch_twins import LanguageTwin
@@ -76,6 +77,14 @@ def test_without_smoothing_an_unseen_pair_is_impossible_and_generation_repeats_t
     assert model.perplexity([["small", "the", "cat", "is"]]) == np.inf
     assert model.factors(["the", "cat"])[1][-1] == (2, 2, 1, 1)
     assert (model.generate(["the"]), model.generate(["zebra"])) == (["cat", "is", "small"], [])
+
+
+@given(some.lists(some.text("ab .!\n", max_size=20), min_size=1, max_size=4))
+def test_a_corpus_counts_as_its_sentences_do(texts):
+    corpus = Corpus.from_texts([*texts, "b a"])
+    whole, listed = (NGramModel().fit(each) for each in (corpus, corpus.sentences()))
+    assert whole.vocabulary_ == listed.vocabulary_
+    assert np.array_equal(whole.surprises(corpus), listed.surprises(corpus.sentences()))
 
 
 def test_temperature_sharpens_the_draws():
@@ -262,3 +271,20 @@ def test_scores_take_any_of_several_references():
     half = translation_scores([right, ["x"]], [[right], [wrong, ["y"]]])
     assert half.exact == 0.5
     assert 50 < half.chrf < 100
+
+
+@given(some.lists(some.text("abc", max_size=40), max_size=30).filter(lambda t: len("".join(t)) > 1))
+def test_holding_out_loses_no_token_and_leaves_some_on_each_side(texts):
+    training, held_out = hold_out_texts(texts)
+    assert "".join(training) and "".join(held_out)
+    assert Counter("".join([*training, *held_out])) == Counter("".join(texts))
+
+
+def test_no_held_out_source_is_trained_on_and_every_pair_is_accounted_for(monkeypatch):
+    monkeypatch.setattr("engine.language.holding_out.MAX_PAIRS", 90)
+    split = hold_out_pairs([f"Number {n % 30}" for n in range(100)], [*map(str, range(100))])
+    assert len(split.held_out) == 3
+    assert not set(map(tuple, split.held_out)) & set(map(tuple, split.sources))
+    for source, references in zip(split.held_out, split.references, strict=True):
+        assert {int("".join(target)) % 30 for target in references} == {int("".join(source[1:]))}
+    assert (len(split.targets) + sum(map(len, split.references)), split.left_out) == (90, 10)

@@ -23,7 +23,8 @@ _PLAIN_IMPORTS = {
 _ENGINE_MODULES = """
     corpus clustering embeddings tagging topics language sweeps clustering.landscape
     clustering.metropolis embeddings.documents tagging.evaluation tagging.label_bias
-    language.experiments language.tasks language.scoring neural.scorer neural.optimisers neural.sparse
+    language.experiments language.holding_out language.tasks language.scoring
+    neural.scorer neural.optimisers neural.sparse
 """
 
 
