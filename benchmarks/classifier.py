@@ -6,7 +6,7 @@ PyTorch is given our windows, and is tried on one and two threads, with sparse e
 import numpy as np
 import torch
 
-from benchmarks.table import Contender, compare
+from benchmarks.table import Contender, compare, n_threads
 from benchmarks.tagging import quality_on
 from engine.corpus import read_tagged
 from engine.tagging import WindowClassifier
@@ -70,7 +70,7 @@ def one_network(name, settings, train, test):
             )
 
         return Contender(
-            f"PyTorch, {threads} thread{'s' * (threads > 1)}",
+            f"PyTorch, {n_threads(threads)}",
             run,
             lambda found: quality([tags(found[0])]),
         )

@@ -5,7 +5,7 @@ import tomotopy
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer
 
-from benchmarks.table import Contender, compare
+from benchmarks.table import Contender, compare, n_threads
 from engine.corpus import Corpus, read_documents, state_of_the_union
 from engine.corpus.encoding import encode
 from engine.topics import LDA, coherence
@@ -56,7 +56,7 @@ def against_tomotopy(name, documents, k, threads):
         return f"log-likelihood {np.mean(likelihoods):.3f} a token"
 
     contenders = [Contender("Lexiscope", ours, quality)], [Contender("tomotopy", peer, quality)]
-    return compare(f"{name}, K = {k}, {threads} thread{'s' * (threads > 1)}", *contenders, 2)
+    return compare(f"{name}, K = {k}, {n_threads(threads)}", *contenders, 2)
 
 
 def against_scikit_learn(documents, k):

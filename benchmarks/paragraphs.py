@@ -1,12 +1,9 @@
 """Paragraph vectors against gensim's Doc2Vec, on two threads each and with equal settings."""
 
-import tempfile
-from pathlib import Path
-
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 
 from benchmarks.table import Contender, compare
-from benchmarks.word2vec import SETTINGS, spread
+from benchmarks.word2vec import SETTINGS, corpus_file, spread
 from engine.corpus import read_documents
 from engine.embeddings import ParagraphVectors, neighbour_accuracy
 
@@ -43,11 +40,9 @@ def one_corpus(architecture, name, documents, labels, epochs, seeds):
             quality,
         )
 
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "corpus.txt")
-        path.write_text("\n".join(map(" ".join, documents)), encoding="utf-8")
+    with corpus_file(documents) as path:
         tagged = [TaggedDocument(words, [number]) for number, words in enumerate(documents)]
-        peers = [peer("in memory", documents=tagged), peer("from a file", corpus_file=str(path))]
+        peers = [peer("in memory", documents=tagged), peer("from a file", corpus_file=path)]
         return compare(
             f"{architecture}, {name}, {epochs} ep.",
             [Contender("Lexiscope", ours, quality)],

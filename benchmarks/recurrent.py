@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from benchmarks.table import Contender, compare
+from benchmarks.table import Contender, compare, n_threads
 from engine.language import RecurrentModel
 from tests.engine.torch_twins import LanguageTwin
 
@@ -46,5 +46,5 @@ def one_model(text, cell, size, threads):
 
     twin_steps = [None]
     ours = Contender("Lexiscope", lambda _: model.resume(STEPS // 4), our_loss)
-    job = f"{cell.upper()}, {size} units, {threads} thread{'s' * (threads > 1)}"
+    job = f"{cell.upper()}, {size} units, {n_threads(threads)}"
     return compare(job, [ours], [Contender("PyTorch", peer, peer_loss)], 4)

@@ -41,6 +41,10 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
 
+def n_threads(count: int) -> str:
+    return f"{count} thread{'s' * (count > 1)}"
+
+
 def print_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(f"| {' | '.join(head)} |\n{'|---' * len(head)}|")
     for row in rows:

@@ -30,7 +30,7 @@ def rows(data):
         for name, pattern in CORPORA.items():
             train, test = (read_tagged(data / pattern.format(part)) for part in ("train", "test"))
             yield from crf_rows(name, train, test, Path(folder))
-            yield from hmm_rows(name, train, test)
+            yield from hmm_rows(train, test)
 
 
 def quality_on(test):
@@ -101,7 +101,7 @@ def crf_rows(name, train, test, folder):
     )
 
 
-def hmm_rows(name, train, test):
+def hmm_rows(train, test):
     """hmmlearn is given our tables, and our row for each word."""
     model, quality = HMM().fit(train.sentences, train.tags), quality_on(test)
     peer = CategoricalHMM(len(model.tags_))

@@ -8,7 +8,7 @@ import argparse
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import first_start, models, views
+from benchmarks import first_start, models, sizes, views
 from benchmarks.preparing import prepared_home
 from tests.browser.driving import launch
 
@@ -24,7 +24,7 @@ if __name__ == "__main__":
         browser = launch(playwright)
         if "start" in parts:
             first_start.main(browser)
-        for part, measure in (("views", views.on_defaults), ("sizes", views.on_three_sizes)):
+        for part, measure in (("views", views.main), ("sizes", sizes.main)):
             if part in parts:
                 with prepared_home() as home:
                     measure(browser, home)

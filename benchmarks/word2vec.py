@@ -1,12 +1,13 @@
 """Skip-gram and CBOW against gensim on two threads in both its input modes, with equal settings."""
 
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import gensim
 import numpy as np
 
-from benchmarks.table import Contender, compare
+from benchmarks.table import Contender, compare, n_threads
 from engine.corpus import Corpus, read_documents, state_of_the_union
 from engine.embeddings import Vectors, Word2Vec, read_word_test, score
 
@@ -29,6 +30,15 @@ def spread(values):
     return f"{min(values):.3f}–{max(values):.3f}"
 
 
+@contextmanager
+def corpus_file(sentences):
+    """The name of a file for gensim's second input mode."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "corpus.txt")
+        path.write_text("\n".join(map(" ".join, sentences)), encoding="utf-8")
+        yield str(path)
+
+
 def one_corpus(data, architecture, name, sentences, epochs, seeds):
     tests = [
         read_word_test(data / "word-tests" / n) for n in ("wordsim353.tsv", "questions-words.txt")
@@ -45,7 +55,7 @@ def one_corpus(data, architecture, name, sentences, epochs, seeds):
             )
             return model.fit(sentences)
 
-        return Contender(f"Lexiscope, {threads} thread{'s' * (threads > 1)}", run, quality)
+        return Contender(f"Lexiscope, {n_threads(threads)}", run, quality)
 
     def peer(mode, **source):
         def run(seed):
@@ -55,8 +65,6 @@ def one_corpus(data, architecture, name, sentences, epochs, seeds):
 
         return Contender(f"gensim, {mode}", run, quality)
 
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "corpus.txt")
-        path.write_text("\n".join(map(" ".join, sentences)), encoding="utf-8")
-        peers = [peer("in memory", sentences=sentences), peer("from a file", corpus_file=str(path))]
+    with corpus_file(sentences) as path:
+        peers = [peer("in memory", sentences=sentences), peer("from a file", corpus_file=path)]
         return compare(f"{architecture}, {name}, {epochs} ep.", [ours(1), ours(2)], peers, seeds)

@@ -1,10 +1,10 @@
 import os
 import signal
-import time
 
 import pytest
 
 from tests.app.tasks import note_and_wait, shout
+from tests.patience import eventually
 from ui.jobs import results as results_module
 from ui.jobs import run as run_module
 from ui.jobs.board import EXPRESS, Board
@@ -23,14 +23,6 @@ def board(home):
 @pytest.fixture
 def gated(home):
     return lambda name: Run(note_and_wait, (str(home / name), str(home / "gate")))
-
-
-def eventually(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        time.sleep(0.02)
-    pytest.fail("it never happened")
 
 
 def finished(board, run):

@@ -3,13 +3,13 @@
 import os
 import subprocess
 import sys
-import time
 import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import ROOT, Server
+from tests.patience import eventually
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +48,7 @@ def test_the_command_serves_on_loopback_and_opens_the_browser(wheel, visit, tmp_
     }
     with Server(tmp_path / "home", [command], tmp_path, flags=(), **environment) as server:
         expect(visit(server, "tagging").panel).to_contain_text("“race” as VERB")
-        for _ in range(100):
-            if not opened.exists():
-                time.sleep(0.1)
+        eventually(lambda: opened.exists() and opened.stat().st_size)
         assert opened.read_text("utf-8") == server.address
     assert list(site.glob("engine/tagging/__pycache__/*.nbi")), "it ran the installed engine"
     assert f"Lexiscope is at {server.address}" in server.output

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -14,17 +13,11 @@ import pytest
 
 from tests.browser.driving import ROOT, SHARE, Server
 from tests.browser.wire import WireVisitor
+from tests.patience import eventually
 from ui.lessons.files import built_in
 from ui.routes import LABS
 
 PETS = b"the cat purrs and naps\na dog barks and digs\n" * 30
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
 
 
 def upload(visitor, name, content):
