@@ -2,6 +2,7 @@
 
 import sys
 import time
+from pathlib import Path
 
 from benchmarks import inputs
 from benchmarks.memory import MemoryWatch
@@ -46,10 +47,11 @@ def main(browser, home: str) -> None:
         warm_up(visitor)
         for scale in inputs.SCALES.values():
             for kind, addresses in TAKING.items():
-                file = inputs.upload(kind, scale)
+                name, content = inputs.upload(kind, scale)
+                (file := Path(home, name)).write_bytes(content)
                 visitor.open("corpus").choose("What is it?", KINDS[kind])
                 started = time.perf_counter()
-                token = visitor.upload(*file).page.url.rpartition("=")[2]
+                token = visitor.upload_file(file).page.url.rpartition("=")[2]
                 seconds, peak = time.perf_counter() - started, memory.peak(started)
                 found.setdefault(f"Uploading {kind}", []).append(
                     (seconds, peak, f"{seconds:.1f} s")

@@ -16,7 +16,7 @@ CONTROLS = {
     "vectors": ("Word", "water", "money"),
     "vectors-counts": ("Weights", "PPMI", "TF-IDF"),
     "vectors-update": ("Text", TEXT, "a b c d e f g h"),
-    "vectors-directions": ("From", "water", "money"),
+    "vectors-directions": ("From", "the", "money"),
     "vectors-documents": ("Type a text, or click a document", TEXT, "water and money"),
     "tagging": ("Sentence", TEXT, "water and money for the people"),
     "tagging-paths": ("Sentence", TEXT, "water and money for the people"),
@@ -56,7 +56,7 @@ AWAIT_ANSWER = """() => { window.answered = new Promise((done) => {
     if (!start || !(trains || changes.some((change) => change.attributeName))) return;
     watch.disconnect();
     requestAnimationFrame(() => setTimeout(() => done([performance.now() - start,
-      trains || !!document.querySelector(".stage.stale")])));
+      trains || !!document.querySelector("[data-testid=stProgress]")])));
   });
   watch.observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-step"] });
 }) }"""
@@ -104,5 +104,5 @@ def use_control(visitor: Visitor, view: str) -> Answer:
         answers.append(Answer(*found))
         if answers[-1].trains:
             return max(answers[:-1] or answers)
-        visitor.settle()
+        assert not visitor.settle().page.locator(".notice.error").count(), view
     return max(answers)

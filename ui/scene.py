@@ -47,7 +47,7 @@ class Scene:
     tracks: list[Track] = field(default_factory=list)
     step_ms: int = 50
     opening: int | None = None  # the step that it opens on, if not the last
-    painted: bool = False  # for many points: assets/paint.js draws the traces that move
+    painted: bool = False  # for speed: assets/paint.js draws the traces that move
     min_width: int = 0  # in pixels; a narrower stage scrolls
     gutter: str = ""  # HTML that stays at the left edge meanwhile
     in_sight: list[float] = field(

@@ -20,6 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from ui.jobs.board import SERVER, board
 from ui.jobs.run import Run
+from ui.jobs.worker import Reporter, compute
 from ui.memory import release_memory
 from ui.owner import renew_cookie
 from ui.places import ASSETS
@@ -119,6 +120,10 @@ def _warm_up(default_runs: list[Run[Any]]) -> None:
     for late in (False, True):
         for job in [board().request(run, SERVER) for run in missing if _is_late(run) == late]:
             job.ended.wait()
+    # Pages compute cheap runs in this process, and a first change should not wait for their kernels.
+    for run in default_runs:
+        if run.cheap:
+            compute(run, board().results, Reporter())
 
 
 def _keep_tidy() -> None:

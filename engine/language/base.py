@@ -29,6 +29,7 @@ class Vocabulary:
             raise InputError("The documents hold no words.")
         order = np.argsort(-np.bincount(ids), kind="stable").tolist()
         self.tokens = [*MARKS, *[tokens[i] for i in order if tokens[i] not in MARKS][:most]]
+        self._places = {token: place for place, token in enumerate(self.tokens)}
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -36,8 +37,7 @@ class Vocabulary:
     def numbers(self, text: Numbered) -> tuple[Array, Array]:
         """Each sequence with END after it, end to end; and their offsets."""
         tokens, ids, offsets = text
-        known = {token: place for place, token in enumerate(self.tokens)}
-        places = np.array([max(known.get(token, 0), UNKNOWN) for token in tokens], np.int32)
+        places = np.array([max(self._places.get(token, 0), UNKNOWN) for token in tokens], np.int32)
         return np.insert(places[ids], offsets[1:], END), offsets + np.arange(len(offsets))
 
 

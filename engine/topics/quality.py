@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy import sparse
 
 from engine.corpus.corpus import Corpus
 from engine.corpus.encoding import TokenLists, renumbered, token_lists
@@ -43,16 +42,32 @@ def coherence(
     for k, topic in enumerate(topics):
         if len(own := [*dict.fromkeys(map(words.index, topic))]) < 2:
             continue
-        mine = np.flatnonzero(np.isin(ids, own))
-        windows = np.minimum(earliest[mine, None] + np.arange(window), latest[mine, None])
-        cells = ids[mine].repeat(window), windows.ravel()
-        shape = len(words), n_windows.sum()
-        holds = sparse.csr_array((np.ones(windows.size, bool), cells), shape)[own].astype(float)
-        together = (holds @ holds.T).toarray() / n_windows.sum()
+        places = np.full(len(words), -1, np.int32)
+        places[own] = np.arange(len(own))
+        mine = np.flatnonzero((places >= 0)[ids])
+        together = (
+            _shared_windows(places[ids[mine]], earliest[mine], latest[mine]) / n_windows.sum()
+        )
         alone, joint = together.diagonal(), together + _TINY
         npmi = np.log(joint / np.outer(alone, alone)) / -np.log(joint)
         scores[k] = np.where(together < 1, npmi, 1)[np.triu_indices(len(own), 1)].mean()
     return scores
+
+
+def _shared_windows(ids: Array, earliest: Array, latest: Array) -> Array:
+    """For each pair of words: how many windows hold both. A token is in those from earliest to latest."""
+    size, firsts = ids.max() + 1, earliest.copy()
+    for word in range(size):  # a window counts for only the first of a word's tokens in it
+        own = np.flatnonzero(ids == word)
+        firsts[own[1:]] = np.maximum(earliest[own[1:]], latest[own[:-1]] + 1)
+    shared, left, gap = np.zeros(size * size), np.arange(len(ids) - 1), 1
+    while len(left := left[earliest[left + gap] <= latest[left]]):
+        right = left + gap
+        overlap = np.maximum(latest[left] + 1 - np.maximum(firsts[left], firsts[right]), 0)
+        shared += np.bincount(ids[left] * size + ids[right], overlap, size * size)
+        left, gap = left[right + 1 < len(ids)], gap + 1
+    shared = shared.reshape(size, size)
+    return shared + shared.T + np.diag(np.bincount(ids, latest + 1 - firsts))
 
 
 def diversity(topics: Sequence[Sequence[str]]) -> float:

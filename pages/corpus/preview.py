@@ -51,9 +51,12 @@ def show_corpus(view: View[Any], corpus: Corpus) -> None:
     )
     view.show(statistics_scene(corpus), here=True)
     stop_words = set(corpus.stop_words)
-    rare = {corpus.vocabulary[w] for w in np.flatnonzero(corpus.word_counts < corpus.min_count)}
+    n_shown = min(len(corpus), FIRST_DOCUMENTS)
+    ids = corpus.form_words[corpus.tokens.form_ids[: corpus.tokens.offsets[n_shown]]]
+    ids = np.unique(ids[ids >= 0])
+    rare = {corpus.vocabulary[w] for w in ids[corpus.word_counts[ids] < corpus.min_count]}
     rows = []
-    for document in range(min(len(corpus), FIRST_DOCUMENTS)):
+    for document in range(n_shown):
         words = corpus.words(document, FIRST_WORDS + 1)
         chips = [_chip(w, dim=w in rare or w.lower() in stop_words) for w in words[:FIRST_WORDS]]
         rows.append("".join(chips) + "…" * (len(words) > FIRST_WORDS))

@@ -63,7 +63,11 @@ def inside_scene(writer: Writer, tokens: Sequence[str], settings: InsideSettings
         annotations=[figures.caption(key, 0, 0.95)],
     )
     scene = Scene(
-        layout, "A text coloured by the network's state", step_ms=350, min_width=WIDTH - 60
+        layout,
+        "A text coloured by the network's state",
+        step_ms=350,
+        painted=True,
+        min_width=WIDTH - 60,
     )
 
     colours = [

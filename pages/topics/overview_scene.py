@@ -104,18 +104,19 @@ def _add_map(scene: Scene, reading: TopicReading) -> None:
 
 
 def _add_likelihood(scene: Scene, topics: Topics) -> None:
-    sweeps = np.array([moment.sweep for moment in topics.moments])
-    values = np.array([moment.log_likelihood for moment in topics.moments])
+    shown = {moment.sweep: moment.log_likelihood for moment in topics.moments}
+    sweeps, values = np.array(sorted((topics.model.log_likelihoods_ | shown).items())).T
     layout, span = scene.figure["layout"], (-0.01 * topics.n_sweeps, 1.02 * topics.n_sweeps)
     layout["xaxis2"] = figures.axis("sweep", span, (0.04, MAP_WIDTH - 0.02), anchor="y2")
     layout["yaxis2"] = figures.axis(
         "", figures.padded(values, 0.15), (0, 0.18), anchor="x2", nticks=4
     )
-    scene.reveal(
-        figures.line(theme.INK, 2.5, x=sweeps, y=values, **figures.on(2)), range(1, len(sweeps) + 1)
-    )
+    curve = figures.line(theme.INK, 2.5, x=sweeps, y=values, **figures.on(2))
+    scene.reveal(curve, np.searchsorted(sweeps, list(shown)) + 1)
     label = figures.words(x=[span[1]], y=[values.min()], textposition="top left", **figures.on(2))
-    scene.add(label, text=[[f"log-likelihood a word: <b>{fixed(value)}</b>"] for value in values])
+    scene.add(
+        label, text=[[f"log-likelihood a word: <b>{fixed(value)}</b>"] for value in shown.values()]
+    )
 
 
 def _add_bars(

@@ -9,7 +9,6 @@ from engine.corpus.languages import best_names
 from engine.embeddings.neighbours import largest
 from engine.kernel import Array
 from engine.topics import relevance
-from engine.topics.lda import smoothed_rows
 from pages.topics.names import Name, Words, matched
 from pages.topics.runs import Moment, Topics
 from ui import markup, theme
@@ -39,11 +38,13 @@ class TopicReading:
 
     def ranked(self, moment: Moment, topic: int, weight: float, count: int) -> tuple[Array, Array]:
         """A topic's most relevant words, and how often each is in it."""
-        counts = moment.counts[[topic]].toarray()
-        scores = relevance(smoothed_rows(counts, moment.beta)[0], self.word_shares, weight)
-        words = largest(np.where(counts[0] > 0, scores, -np.inf), count)
-        words = words[: max(np.count_nonzero(counts), 1)]
-        return words, counts[0, words]
+        cells = slice(*moment.counts.indptr[topic : topic + 2])
+        words, counts = moment.counts.indices[cells], moment.counts.data[cells]
+        if not len(words):
+            return np.zeros(1, int), np.zeros(1, int)
+        shares = (counts + moment.beta) / (counts.sum() + moment.beta * len(self.word_shares))
+        best = largest(relevance(shares, self.word_shares[words], weight), count)
+        return words[best], counts[best]
 
     @cached_property
     def anchors(self) -> list[Words]:

@@ -201,7 +201,7 @@ def fit_topics(reporter: Reporter, corpus: Corpus, settings: ModelSettings) -> T
     stopped: Topics | None = reporter.resumed
     model = stopped.model if stopped else new_model(corpus, settings)
     seen = zip(stopped.moments, stopped.history, strict=True) if stopped else ()
-    kept = [(moment, topics) for moment, topics in seen if moment.sweep in MEASURED]
+    kept = [(moment, topics) for moment, topics in seen if moment.sweep in _kept_sweeps(model)]
 
     def now() -> tuple[Moment, Array]:
         counts = model.topic_word_counts_
@@ -228,9 +228,7 @@ def fit_topics(reporter: Reporter, corpus: Corpus, settings: ModelSettings) -> T
 
     def watch(progress: Progress) -> None:
         reporter(progress)
-        if progress.done in MEASURED:
-            if (len(kept) + 1) * len(model.token_topics_) > HISTORY_BYTES:
-                del kept[1::2]  # the player's labels show which sweeps are left
+        if progress.done in _kept_sweeps(model):
             kept.append(now())
         reporter.snapshot(so_far)
 
@@ -239,6 +237,13 @@ def fit_topics(reporter: Reporter, corpus: Corpus, settings: ModelSettings) -> T
     else:
         model.fit(corpus, callback=watch)
     return so_far()
+
+
+def _kept_sweeps(model: LDA) -> list[int]:
+    """Those that the player shows besides the last. A large corpus leaves room for fewer."""
+    sweeps = sorted(sweep for sweep in MEASURED if sweep < model.n_sweeps)
+    room = max(HISTORY_BYTES // len(model.text_.ids), 3)
+    return sweeps[:: -(-len(sweeps) // room)]
 
 
 def opening_of(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.embeddings import Vectors
+from engine.embeddings.neighbours import nearest_rows, unit_rows
 from pages.vectors.count_runs import Counted
 from ui import figures, markup, matrices, theme
 from ui.escape import for_html
@@ -64,7 +64,9 @@ def count_scene(counted: Counted, word: str) -> Scene:
         ]
         scene.tables.append(matrices.matrix(heads, body, names + GAP + names))
         kept = float((values[:rank] ** 2).sum())
-        near = Vectors(model.vocabulary_, model.vectors_[:, :rank]).most_similar(word, 7)
+        near = zip(
+            *nearest_rows(unit_rows(model.vectors_[:, :rank]), model.index_of(word), 7), strict=True
+        )
         share = markup.fraction(
             symbol("Σ s²", "The squares of the singular values that are kept.", theme.GREEN),
             symbol(
@@ -78,7 +80,8 @@ def count_scene(counted: Counted, word: str) -> Scene:
             markup.formula(f"kept = {share} = {numbers} = <b>{kept / whole:.0%}</b>")
             + markup.title(f"Nearest to “{for_html(word)}” at rank {rank}")
             + markup.table(
-                [[for_html(other), fixed(cosine)] for other, cosine in near], ["word", "cosine"]
+                [[for_html(model.vocabulary_[other]), fixed(cosine)] for other, cosine in near],
+                ["word", "cosine"],
             )
             + markup.note(f"{size} The player sets the rank.")
         )

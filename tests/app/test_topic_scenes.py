@@ -20,7 +20,7 @@ from pages.topics.story_runs import StorySettings, fit_back
 from pages.topics.story_scenes import recovery_scene, story_scene
 from tests.app.checking import check
 from ui import theme
-from ui.corpora.columns import as_periods, period_places
+from ui.corpora.columns import as_classes, as_periods, period_places
 from ui.jobs.worker import Reporter
 
 CORPORA = [["word"], ["cats purr", "and so", "dogs bark <b>"], ["a1 b2 c3 d4 e5 f6 g7 h8 i9"] * 30]
@@ -88,6 +88,20 @@ def test_a_run_continued_from_a_snapshot_ends_like_an_unbroken_one():
     assert [m.sweep for m in resumed.moments] == [m.sweep for m in whole.moments]
     assert resumed.model is reporter.resumed.model
     assert np.array_equal(resumed.history, whole.history)
+
+
+def test_a_large_corpus_keeps_fewer_sweeps_from_all_over_the_run_and_its_whole_curve(monkeypatch):
+    corpus, settings = Corpus.from_texts(PETS), ModelSettings(k=2, sweeps=200)
+    whole = fit_topics(Reporter(), corpus, settings)
+    monkeypatch.setattr("pages.topics.runs.HISTORY_BYTES", 4 * len(whole.history[0]))
+    thinned = fit_topics(Reporter(), corpus, settings)
+    first, early, _, _, last = (moment.sweep for moment in thinned.moments)
+    assert (first, last) == (0, 200) and early < 10
+    curves = [
+        next(t["y"] for t in scene.at(len(scene.labels) - 1)["data"] if t.get("yaxis") == "y2")
+        for scene in (overview_scene(TopicReading(t), TopicSettings()) for t in (whole, thinned))
+    ]
+    assert np.array_equal(*curves)
 
 
 def test_the_step_view_shows_the_counts_going_out_and_coming_back():
@@ -161,3 +175,12 @@ def test_numbers_and_dates_become_ordered_periods(values, periods):
         assert list(found.cat.categories[: len(periods)]) == periods
         assert found.isna().tolist() == [value in ("", "n.d.") for value in values]
         assert (np.diff(period_places(list(found.cat.categories))) > 0).all()
+
+
+def test_many_numbers_become_ordered_ranges_and_other_columns_stay():
+    years = pd.Series([str(1960 - n % 60) for n in range(120)], index=range(5, 125))
+    ranges = as_classes(years)
+    assert list(ranges.cat.categories[:2]) == ["1901–1910", "1911–1920"]
+    assert ranges[[5, 64, 65]].tolist() == ["1951–1960", "1901–1910", "1951–1960"]
+    for column in (years[:20], years.replace("1950", "n.d.")):
+        assert as_classes(column) is column

@@ -155,7 +155,12 @@ class Visitor:
         return self.settle()
 
     def upload(self, name, content):
-        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        return self.upload_file(
+            {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        )
+
+    def upload_file(self, file):
+        """Playwright takes over 50 MB only as a path."""
         self.page.locator("input[type=file]").set_input_files([file])
         expect(self.page.locator("[data-testid=stFileChip]")).to_have_count(0)
         self.page.wait_for_timeout(500)

@@ -4,6 +4,8 @@ import pyLDAvis
 import pytest
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel
+from hypothesis import given
+from hypothesis import strategies as some
 from scipy import stats
 
 from engine import InputError
@@ -44,6 +46,21 @@ def test_coherence_is_gensims_on_the_same_windows(story, model):
         processes=1,
     )
     assert coherence(model.top_words(), documents) == pytest.approx(peer.get_coherence_per_topic())
+
+
+@given(some.lists(some.text("abcz", max_size=12), max_size=4), some.integers(2, 6))
+def test_coherence_counts_each_window_once_however_often_it_holds_a_word(texts, size):
+    texts = [*texts, "abc", "z"]
+    windows = [text[i : i + size] for text in texts for i in range(max(len(text) - size + 1, 1))]
+
+    def npmi(a, b):
+        joint, first, second = (
+            np.mean([set(words) <= set(window) for window in windows]) for words in (a + b, a, b)
+        )
+        return np.log((joint + 1e-12) / (first * second)) / -np.log(joint + 1e-12)
+
+    expected = np.mean([npmi("a", "b"), npmi("a", "c"), npmi("b", "c")]), npmi("c", "a")
+    assert coherence([[*"abc"], [*"ca"]], [*map(list, texts)], size) == pytest.approx(expected)
 
 
 def test_coherence_is_finite_for_words_that_never_or_always_meet():

@@ -1,5 +1,8 @@
 """Metadata columns as labels."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -31,20 +34,20 @@ def class_column(metadata: pd.DataFrame, wanted: str) -> str:
 
 def as_classes(column: pd.Series, n_ranges: int = 6) -> pd.Series:
     """A column of many different numbers, such as years, as ordered ranges. Others stay as they are."""
-    numbers = pd.to_numeric(column, errors="coerce")
+    numbers = _each_value(column, _numbers)
     if numbers.nunique() <= 4 * n_ranges or not np.isfinite(numbers).all():
         return column
     ranges = numbers.groupby(pd.qcut(numbers, n_ranges, labels=False, duplicates="drop"))
-    names = ranges.transform("min").astype(str) + "–" + ranges.transform("max").astype(str)
-    return names.astype(
-        pd.CategoricalDtype(list(names.iloc[np.argsort(numbers.to_numpy())].unique()))
-    )
+    names = ranges.min().astype(str) + "–" + ranges.max().astype(str)
+    return pd.Series(pd.Categorical.from_codes(ranges.ngroup(), list(names)), column.index)
 
 
 def as_periods(column: pd.Series, most: int = 30) -> pd.Series | None:
     """Numbers or dates in up to `most` even, ordered periods. None for a column of anything else."""
-    text = column.astype(str).str.strip().where(column.notna(), "")
-    given, numbers = text != "", pd.to_numeric(text, errors="coerce")
+    text = _each_value(
+        column, lambda values: values.astype(str).str.strip().where(values.notna(), "")
+    )
+    given, numbers = text != "", _each_value(text, _numbers)
     numbers = numbers.where(np.isfinite(numbers))
     if numbers.count() >= _MOSTLY * given.sum():
         if numbers.nunique() < 3:
@@ -57,11 +60,11 @@ def as_periods(column: pd.Series, most: int = 30) -> pd.Series | None:
             ranges["min"] == ranges["max"], ranges["min"] + "–" + ranges["max"]
         )
         return starts.map(names).astype(pd.CategoricalDtype(list(names.unique()), ordered=True))
-    day = text.str.replace(
-        r"[ T]+\d\d?:\d\d.*|(?<=[A-Za-z]{3})[A-Za-z]+", "", regex=True
-    )  # no time; short months
-    day = day.str.replace(r"[/., ]+", "-", regex=True)
-    readings = [pd.to_datetime(day, format=form, errors="coerce") for form in _DATE_FORMATS]
+    day = _each_value(text, _days)
+    readings = [
+        _each_value(day, partial(pd.to_datetime, format=form, errors="coerce"))
+        for form in _DATE_FORMATS
+    ]
     most_read = max(dates.count() for dates in readings)
     readings = [dates for dates in readings if dates.count() == most_read >= _MOSTLY * given.sum()]
     if not readings:
@@ -88,3 +91,19 @@ def period_places(names: list[str]) -> Array:
         if starts.notna().all()
         else np.array([pd.Period(name).ordinal for name in names])
     )
+
+
+def _each_value(column: pd.Series, convert: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    """`convert(column)`, done once for each different value: a long column has few."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    return convert(pd.Series(values)).take(codes).set_axis(column.index)
+
+
+def _numbers(values: pd.Series) -> pd.Series:
+    return pd.to_numeric(values, errors="coerce")
+
+
+def _days(text: pd.Series) -> pd.Series:
+    """Without the time, with months of three letters, and with hyphens between the parts."""
+    short = text.str.replace(r"[ T]+\d\d?:\d\d.*|(?<=[A-Za-z]{3})[A-Za-z]+", "", regex=True)
+    return short.str.replace(r"[/., ]+", "-", regex=True)
