@@ -18,29 +18,36 @@ def shortened(text: str, length: int) -> str:
 
 def push_apart(centres: Array, sizes: Array, area: tuple[float, float], movable: int) -> Array:
     """Move the first `movable` boxes until they overlap no other, within the area. Returns them."""
-    centres = centres.astype(float)
-    tie_break = 1e-6 * (np.arange(movable)[:, None] - np.arange(len(centres)))[..., None]
-    moving, half = centres[:movable], sizes[:movable] / 2
+    # Across and down are the first axis, since NumPy is slow to reduce a short last one.
+    places, halves = np.array(centres.T, float, order="C"), np.array(sizes.T / 2, order="C")
+    moving, low = places[:, :movable], halves[:, :movable]
+    high, reach = np.array(area)[:, None] - low, low[..., None] + halves[:, None]
+    reach[:, range(movable), range(movable)] = 0  # a box does not hit itself
+    tie_break = 1e-6 * (np.arange(movable)[:, None] - np.arange(len(centres)))
     for _ in range(400):
-        np.clip(moving, half, np.array(area) - half, out=moving)
-        offset = moving[:, None] - centres + tie_break
-        overlap = half[:, None] + sizes / 2 - np.abs(offset)
-        colliding = (overlap > 0.5).all(axis=2) & ~np.eye(movable, len(centres), dtype=bool)
-        if not colliding.any():
+        np.minimum(np.maximum(moving, low), high, out=moving)
+        offset = moving[..., None] - places[:, None] + tie_break
+        overlap = reach - np.abs(offset)
+        least = np.minimum(*overlap)
+        if not (colliding := least > 0.5).any():
             break
-        shorter = overlap == overlap.min(axis=2, keepdims=True)
-        moving += (np.sign(offset) * overlap * shorter * colliding[..., None]).sum(axis=1) * 0.55
-    return np.clip(moving, half, np.array(area) - half)
+        moving += 0.55 * (np.sign(offset) * (overlap == least) * (least * colliding)).sum(axis=2)
+    return np.clip(moving, low, high).T
 
 
 def first_that_fit(centres: Array, sizes: Array, taken: int = 0, limit: int = 1000) -> list[int]:
     """The boxes, in order, that overlap none before them. The first `taken` are there already."""
-    kept = list(range(taken))
+    across, down = (
+        np.abs(at[:, None] - at) <= (size[:, None] + size) / 2
+        for at, size in zip(centres.T, sizes.T, strict=True)
+    )
+    overlaps, kept = across & down, list[int]()
+    blocked = overlaps[:taken].any(axis=0)
     for box in range(taken, len(centres)):
-        gaps = np.abs(centres[kept] - centres[box]) - (sizes[kept] + sizes[box]) / 2
-        if len(kept) < taken + limit and (gaps > 0).any(axis=1).all():
-            kept.append(box)
-    return [box - taken for box in kept[taken:]]
+        if len(kept) < limit and not blocked[box]:
+            kept.append(box - taken)
+            blocked |= overlaps[box]
+    return kept
 
 
 def to_area(

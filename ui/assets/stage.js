@@ -13,7 +13,9 @@ function unpack(value, colour, isColour = false) {
   if (value === null || typeof value !== "object") return value;
   if (Array.isArray(value)) return value.map((item) => unpack(item, colour, isColour));
   if (value.packed) {
-    const bytes = Uint8Array.from(atob(value.bytes), (character) => character.charCodeAt(0));
+    const text = atob(value.bytes);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
     return value.packed === "f4" ? new Float32Array(bytes.buffer) : bytes;
   }
   const holdsColour = (key) => /color/.test(key === "values" ? value.path : key);
@@ -97,11 +99,12 @@ class Stage extends Marks {
     this.part("save").options[4].hidden = !data.has_script;
     await plotlyLoaded;
     if (this.closed) return;
-    const colours = {};
+    // An empty element: on one with children, each colour would restyle them all.
+    const [colours, swatch] = [{}, this.part("swatch")];
     const colour = (name) => {
       if (!colours[name]) {
-        this.plot.style.color = name;
-        colours[name] = getComputedStyle(this.plot).color;
+        swatch.style.color = name;
+        colours[name] = getComputedStyle(swatch).color;
       }
       return colours[name];
     };
