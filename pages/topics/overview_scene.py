@@ -97,7 +97,7 @@ def _add_map(scene: Scene, reading: TopicReading) -> None:
     )
     # The names are those of the finished topics, so they appear only at the last step.
     text = ["<br>".join(map(for_plot, name)) for name in names]
-    under = y[-1] - last / 2 - below / 2 - 4
+    under = y[-1] - last / 2 - below / 2 - 7
     scene.reveal(
         figures.words(theme.INK, 13, x=x[-1], y=under, text=text), [0] * (len(x) - 1) + [k]
     )
