@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tests.browser.driving import PATIENCE_MS, Visitor
 
 TEXT = "the people of the house"
-# Each view's main control, and two values for it. A slider's value is a place on its track.
+# Each view's main control, and two values for it. A float is a place on a slider's track, and an
+# int a place in a menu.
 CONTROLS = {
     "annealing": ("Cooling rate", 0.6, 0.7),
     "annealing-ball": ("Starting T", 0.5, 0.7),
@@ -15,6 +16,7 @@ CONTROLS = {
     "annealing-drawing": ("Seed", "1", "2"),
     "vectors": ("Word", "water", "money"),
     "vectors-counts": ("Weights", "PPMI", "TF-IDF"),
+    "vectors-counts?source=corpus": ("Word", "water", "money"),
     "vectors-update": ("Text", TEXT, "a b c d e f g h"),
     "vectors-directions": ("From", "the", "money"),
     "vectors-documents": ("Type a text, or click a document", TEXT, "water and money"),
@@ -22,10 +24,12 @@ CONTROLS = {
     "tagging-paths": ("Sentence", TEXT, "water and money for the people"),
     "tagging-textbook": ("Sentence", "1 2 3 2", "3 3 1 1 2"),
     "tagging-bias": ("Rib in training, %", 0.2, 0.4),
+    "tagging-bias?look=sentence": ("Sentence", TEXT, "water and money for the people"),
     "tagging-judge": ("Show", "Confusions", "Weights"),
     "topics": ("Relevance λ", 0.1, 0.9),
     "topics-story": ("β", "0.3", "0.05"),
     "topics-step": ("Sweeps before this one", 0.3, 0.6),
+    "topics-step?look=model": ("Document", "2", "3"),
     "topics-explore": ("Show", "Documents", "A word"),
     "topics-count": ("Show", "Which recur?", "How many?"),
     "rand-index": ("Pairs to show", "FP", "FN"),
@@ -42,6 +46,7 @@ CONTROLS = {
     "language-models-hello": ("Word", "apple", "little"),
     "language-models-inside": ("Text", TEXT, "water and money for the people"),
     "language-models-reach": ("Scale of W", 0.4, 0.6),
+    "language-models-reach?look=both": ("Held-out sentence", 1, 2),
     "translation": ("Beam", 0.25, 0.75),
     "translation-switches": ("Quality", "chrF", "BLEU"),
     "translation-quality": ("Training steps", 0.1, 0.2),
@@ -52,11 +57,10 @@ AWAIT_ANSWER = """() => { window.answered = new Promise((done) => {
   const begin = () => (start = performance.now());
   for (const type of ["keydown", "pointerup"]) addEventListener(type, begin, true);
   const watch = new MutationObserver((changes) => {
-    const trains = !!document.querySelector("[data-testid=stProgress]");
-    if (!start || !(trains || changes.some((change) => change.attributeName))) return;
+    const trains = () => !!document.querySelector("[data-testid=stProgress]");
+    if (!start || !(trains() || changes.some((change) => change.attributeName))) return;
     watch.disconnect();
-    requestAnimationFrame(() => setTimeout(() => done([performance.now() - start,
-      trains || !!document.querySelector("[data-testid=stProgress]")])));
+    requestAnimationFrame(() => setTimeout(() => done([performance.now() - start, trains()])));
   });
   watch.observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-step"] });
 }) }"""
@@ -89,8 +93,12 @@ def use_control(visitor: Visitor, view: str) -> Answer:
         switch = page.get_by_role("radiogroup", name=label, exact=True)
         if isinstance(value, str) and not switch.count():
             visitor.field(label).fill(value)
+        elif isinstance(value, int):
+            visitor.field(label).click()
         page.evaluate(AWAIT_ANSWER)
-        if not isinstance(value, str):
+        if isinstance(value, int):
+            page.get_by_role("listbox").get_by_role("option").nth(value).click()
+        elif isinstance(value, float):
             box = page.get_by_test_id("stSlider").filter(has_text=label).bounding_box()
             page.mouse.click(box["x"] + value * box["width"], box["y"] + box["height"] - 20)
         elif switch.count():

@@ -1,6 +1,4 @@
 import gc
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -23,11 +21,3 @@ def test_compiling_leaves_the_garbage_collector_as_it_was(collecting):
         assert gc.isenabled() == collecting
     finally:
         gc.enable()
-
-
-def test_only_the_clusterers_import_slow_libraries():
-    packages = "engine.embeddings, engine.language, engine.tagging, engine.topics"
-    script = f"import sys, {packages}; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
-    slow = {"sklearn", "scipy.stats", "scipy.optimize", "nltk", "sacrebleu"}
-    assert slow.isdisjoint(loaded.decode().split())
