@@ -12,6 +12,7 @@ from engine.embeddings.counts import count_in_documents
 from engine.embeddings.neighbours import WordVectors, largest, unit_rows
 from engine.embeddings.svd import main_directions
 from engine.kernel import Array
+from engine.progress import Callback
 
 
 class WeightedWords(NamedTuple):
@@ -21,9 +22,9 @@ class WeightedWords(NamedTuple):
     vocabulary: list[str]
     weights: sparse.csr_array
 
-    def latent(self, size: int = 100) -> Array:
+    def latent(self, size: int = 100, callback: Callback | None = None) -> Array:
         """The rows on their `size` main directions (LSA), scaled to length one."""
-        left, values, _ = main_directions(self.weights, size)
+        left, values, _ = main_directions(self.weights, size, callback=callback)
         return unit_rows(left * values)
 
     def typical_of(self, members: Array, count: int) -> list[str]:

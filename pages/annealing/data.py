@@ -49,7 +49,8 @@ def table_points(reporter: Reporter, content: Content) -> PointSet:
 def document_points(reporter: Reporter, corpus: Corpus) -> PointSet:
     reporter.begin("Turning documents into vectors")
     words = weigh_words(corpus)
-    return PointSet(words.latent().astype(float), ["first", "second"], corpus.metadata, words)
+    points = words.latent(callback=reporter).astype(float)
+    return PointSet(points, ["first", "second"], corpus.metadata, words)
 
 
 def split_marks(marks: str) -> list[str]:

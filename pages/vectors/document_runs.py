@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from engine import Progress
 from engine.clustering.pairs import pairs_within
 from engine.corpus import Corpus
 from engine.embeddings import ParagraphVectors, neighbour_accuracy, project
@@ -75,17 +76,20 @@ def compare_methods(
     words: Training,
 ) -> dict[str, float]:
     """Nearest-neighbour accuracy, on the documents that have a label and a vector by every method."""
-    reporter.begin("Comparing the methods")
+    reporter.begin("Weighing the words")
     weighted = weigh_words(corpus)
     labels = as_classes(corpus.metadata[column]).to_numpy(object)[weighted.documents]
     rows = weighted.documents[labels != ""]
     vectors = {
         "PV-DBOW": dbow.document_vectors_[rows],
         "PV-DM": dm.document_vectors_[rows],
-        "LSA": weighted.latent(TrainingSettings.size)[labels != ""],
+        "LSA": weighted.latent(TrainingSettings.size, reporter)[labels != ""],
         "Mean word vector": mean_word_vectors(corpus, words.model())[rows],
     }
-    found = {name: neighbour_accuracy(each, labels[labels != ""]) for name, each in vectors.items()}
+    found: dict[str, float] = {}
+    for name, each in vectors.items():
+        reporter(Progress("Comparing the methods", len(found), len(vectors)))
+        found[name] = neighbour_accuracy(each, labels[labels != ""])
     sizes = np.unique(labels[labels != ""], return_counts=True)[1]
     return found | {"Chance": pairs_within(sizes) / comb(len(rows), 2)}
 
