@@ -20,7 +20,7 @@ from engine.corpus.reading import (
     read_tagged,
 )
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+thorough = settings(max_examples=150)
 
 PIECES = [*',;\t|\n\n\n\r "#/_-\0\u00a0\u2028²é猫', "1", "2.5", "3-4", "1,234", "1e999", "nan"]
 PIECES += ["text", "id", "x", "class", "cluster", "Total", "word/TAG", "-DOCSTART-", "A line."]
@@ -70,19 +70,19 @@ def read_every_way(file: NamedBytes, **options: Any) -> None:
         assert len(pairs.sources) == len(pairs.targets) > 0
 
 
-@seeded
+@thorough
 @given(names, st.binary(max_size=100))
 def test_any_bytes(name: str, data: bytes) -> None:
     read_every_way(NamedBytes(name, data))
 
 
-@seeded
+@thorough
 @given(st.sampled_from(["a.txt", "a.csv", "a.tsv"]), fragments | grids, st.just({}) | options)
 def test_any_text(name: str, text: str, options: dict[str, Any]) -> None:
     read_every_way(NamedBytes(name, text.encode()), **options)
 
 
-@seeded
+@thorough
 @given(json_values)
 def test_any_json(value: object) -> None:
     read_every_way(NamedBytes("a.json", json.dumps(value).encode()))
@@ -99,7 +99,7 @@ def binary_files(build: Any) -> list[NamedBytes]:
     ]
 
 
-@seeded
+@thorough
 @given(which=st.integers(0, 4), place=st.integers(0, 2**16), junk=st.binary(min_size=1, max_size=4))
 def test_damaged_files(binary_files: list[NamedBytes], which: int, place: int, junk: bytes) -> None:
     file = binary_files[which]
@@ -107,7 +107,7 @@ def test_damaged_files(binary_files: list[NamedBytes], which: int, place: int, j
     read_every_way(NamedBytes(file.name, file.data[:place] + junk + file.data[place + len(junk) :]))
 
 
-@seeded
+@thorough
 @given(place=st.integers(0, 2**16), junk=st.sampled_from([b"", b"0", b"99999", b"Z", b"<", b'"']))
 def test_damaged_sheets(
     build: Any, binary_files: list[NamedBytes], place: int, junk: bytes

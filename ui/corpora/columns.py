@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,7 @@ def as_classes(column: pd.Series, n_ranges: int = 6) -> pd.Series:
         return column
     ranges = numbers.groupby(pd.qcut(numbers, n_ranges, labels=False, duplicates="drop"))
     names = ranges.min().astype(str) + "–" + ranges.max().astype(str)
-    return pd.Series(pd.Categorical.from_codes(ranges.ngroup(), list(names)), column.index)
+    return pd.Series(pd.Categorical.from_codes(ranges.ngroup(), pd.Index(names)), column.index)
 
 
 def as_periods(column: pd.Series, most: int = 30) -> pd.Series | None:
@@ -93,7 +94,7 @@ def period_places(names: list[str]) -> Array:
     )
 
 
-def _each_value(column: pd.Series, convert: Callable[[pd.Series], pd.Series]) -> pd.Series:
+def _each_value(column: pd.Series, convert: Callable[[pd.Series], Any]) -> pd.Series:
     """`convert(column)`, done once for each different value: a long column has few."""
     codes, values = pd.factorize(column, use_na_sentinel=False)
     return convert(pd.Series(values)).take(codes).set_axis(column.index)
