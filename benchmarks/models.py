@@ -84,10 +84,11 @@ def main() -> None:
     meter, found = Meter(), {}
     for job in jobs(0.1, meter).values():  # compiles
         job()
-    for scale in inputs.SCALES.values():
-        for name, job in jobs(scale, meter).items():
-            runs = [meter.measure(job) for _ in range(N_RUNS)]
-            found.setdefault(name, []).append(np.median(runs, axis=0))
+    sizes = [jobs(scale, meter) for scale in inputs.SCALES.values()]
+    for name in sizes[0]:
+        # The sizes take turns, since the machine's own speed drifts from minute to minute.
+        runs = [[meter.measure(size[name]) for size in sizes] for _ in range(N_RUNS)]
+        found[name] = np.median(runs, axis=0)
     rows = []
     for name, (small, default, large) in found.items():
         growth = large[0] / default[0], large[1] / max(default[1], LEAST_MEGABYTES)

@@ -1,4 +1,4 @@
-"""For kernels only: eight numbers at once, and a hint to the cache.
+"""For kernels only: a register of numbers at once, and a hint to the cache.
 
 Numba vectorises a long loop well by itself. It does not keep a tile of a matrix product in vector
 registers. LLVM turns these into whatever instructions the processor has.
@@ -9,9 +9,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import config
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, register_model
 
-LANES = 8
+# Numba files compiled kernels under these features too, so a cached one always has this width.
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+LANES = 16 if "+avx512f" in _FEATURES else 8
 _FAST = ("reassoc", "contract")
 _intrinsic: Any = intrinsic  # callers do not pass its first argument
 
@@ -43,7 +47,7 @@ def _shuffled(builder: Any, vector: Any, places: list[int]) -> Any:
 
 @_intrinsic
 def load(_typing: Any, array: Any, index: Any) -> Any:
-    """array[index : index + 8]."""
+    """array[index : index + LANES]."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = context.get_value_type(signature.return_type)

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from engine.kernel import Array, borrowing
+from engine.kernel import Array, borrowing, for_kernels_only
 
 TIE = 1e-12  # equal products can differ by this much as sums of logs
 
@@ -17,35 +17,49 @@ TIE = 1e-12  # equal products can differ by this much as sums of logs
 def viterbi(nodes: Array, transitions: Array, best: Array, back: Array, path: Array) -> None:
     """best[t, j] = max over i of best[t-1, i] + transitions[i, j], plus nodes[t, j].
 
-    back[t, j] is that i; of tied tags, the first wins.
+    back[t, j] is that i. `back` may have no rows: then only the best path's pointers are worked out.
     """
     length, n_tags = nodes.shape
     if length == 0:
         return
     for j in range(n_tags):
-        best[0, j], back[0, j] = transitions[n_tags, j] + nodes[0, j], n_tags
+        best[0, j] = transitions[n_tags, j] + nodes[0, j]
     for t in range(1, length):
         for j in range(n_tags):
-            top, bar, source = -np.inf, -np.inf, 0
+            top = -np.inf
             for i in range(n_tags):
                 score = best[t - 1, i] + transitions[i, j]
-                source = i if score > bar else source
-                top = score if score > bar else top
-                bar = score + TIE if score > bar else bar
-            best[t, j], back[t, j] = top + nodes[t, j], source
+                top = score if score > top else top
+            best[t, j] = top + nodes[t, j]
+    for t in range(len(back)):
+        for j in range(n_tags):
+            back[t, j] = _best_source(best, transitions, t, j) if t else n_tags
     tag = 0
     for j in range(n_tags):
         if best[length - 1, j] > best[length - 1, tag] + TIE:
             tag = j
-    for t in range(length - 1, -1, -1):
-        path[t], tag = tag, back[t, tag]
+    path[length - 1] = tag
+    for t in range(length - 1, 0, -1):
+        path[t - 1] = _best_source(best, transitions, t, path[t])
+
+
+@for_kernels_only
+@borrowing
+def _best_source(best: Array, transitions: Array, t: int, tag: int) -> int:
+    """Of tied tags, the first wins."""
+    bar, source = -np.inf, 0
+    for i in range(best.shape[1]):
+        score = best[t - 1, i] + transitions[i, tag]
+        if score > bar:
+            bar, source = score + TIE, i
+    return source
 
 
 def decode_all(nodes: Array, offsets: Array, transitions: Array) -> Array:
     """The best path of each sentence, end to end. One that has no path gets -1."""
-    shape = np.diff(offsets).max(initial=0), nodes.shape[1]
-    paths = np.empty(len(nodes), np.int64)
-    _decode_all(nodes, offsets, transitions, np.empty(shape), np.empty(shape, np.int64), paths)
+    best = np.empty((np.diff(offsets).max(initial=0), nodes.shape[1]))
+    paths, no_pointers = np.empty(len(nodes), np.int64), np.empty((0, 0), np.int64)
+    _decode_all(nodes, offsets, transitions, best, no_pointers, paths)
     return paths
 
 
