@@ -118,8 +118,9 @@ class HMM(Model, Tagger):
         members: defaultdict[WordClass, list[int]] = defaultdict(list, {(): []})
         for word, row in self._word_rows.items():
             if totals[row] <= RARE_COUNT:
-                for word_class in self._classes(word):
-                    members[word_class].append(row)
+                narrowest = self._narrowest_class(word)
+                for length in range(len(narrowest) + 1):
+                    members[narrowest[:length]].append(row)
         self._class_rows = {word_class: row for row, word_class in enumerate(members)}
 
         sizes = [len(rows) for rows in members.values()]
@@ -134,16 +135,18 @@ class HMM(Model, Tagger):
         # As in Good-Turing, unseen words together weigh as much as the words seen once.
         return guesses, guesses * max((totals == 1).sum(), 1) / len(members)
 
-    def _classes(self, word: str) -> list[WordClass]:
-        """The word's classes, from the widest to the narrowest."""
+    def _narrowest_class(self, word: str) -> WordClass:
+        """Each beginning of it is a wider class of the word."""
         lower = word.lower()
         row = self._word_rows.get(lower) if lower != word else None
         usual = "" if row is None else self._usual_tags[row]
-        narrowest = (letter_case(word), usual, *lower[: -LONGEST_SUFFIX - 1 : -1])
-        return [narrowest[:length] for length in range(len(narrowest) + 1)]
+        return (letter_case(word), usual, *lower[: -LONGEST_SUFFIX - 1 : -1])
 
     def _own_class(self, word: str) -> WordClass:
-        return next(c for c in reversed(self._classes(word)) if c in self._class_rows)
+        word_class = self._narrowest_class(word)
+        while word_class not in self._class_rows:
+            word_class = word_class[:-1]
+        return word_class
 
     def _class_row(self, word: str) -> int:
         return self._class_rows[self._own_class(word)]
