@@ -14,6 +14,7 @@ def modules_loaded_by(packages):
 
 def test_the_engine_imports_no_interface_and_nothing_slow():
     unwanted = {"streamlit", "plotly", "ui", "pages", "umap", "rjieba", "underthesea"}
+    assert len(PACKAGES) >= 5
     assert not unwanted & modules_loaded_by(PACKAGES)
 
 
