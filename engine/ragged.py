@@ -12,6 +12,15 @@ def offsets_of(lengths: Array) -> Array:
     return np.append(0, lengths.cumsum())
 
 
+def offsets_without(dropped: Array, offsets: Array) -> Array:
+    """The offsets once the values marked in `dropped` are taken out.
+
+    >>> offsets_without(np.array([False, True, False]), np.array([0, 2, 3])).tolist()
+    [0, 1, 2]
+    """
+    return offsets - np.searchsorted(np.flatnonzero(dropped), offsets)
+
+
 def owners_of(places: Any, offsets: Array) -> Any:
     """The sequence in which each place of the flat array lies.
 

@@ -19,7 +19,7 @@ from engine.display import brief
 from engine.errors import InputError
 from engine.kernel import Array
 from engine.progress import Callback
-from engine.ragged import unflattened
+from engine.ragged import offsets_without, unflattened
 
 PASSAGE_WORDS = 200
 
@@ -110,8 +110,7 @@ class Corpus:
     def numbered_sentences(self, limit: int | None = None) -> tuple[Array, Array]:
         """`sentences` as places in `vocabulary`, end to end; and where each starts and the last ends."""
         ids = self.form_words[self.tokens.form_ids[:limit]]
-        ends = np.flatnonzero(self.tokens.sentence_ends[:limit]) + 1
-        ends -= np.searchsorted(np.flatnonzero(ids < 0), ends)
+        ends = offsets_without(ids < 0, np.flatnonzero(self.tokens.sentence_ends[:limit]) + 1)
         ids = ids[ids >= 0]
         return ids, pd.unique(np.concatenate([[0], ends, [len(ids)]]))
 

@@ -11,7 +11,7 @@ from engine.corpus.corpus import Corpus
 from engine.display import brief
 from engine.errors import InputError, check_count
 from engine.kernel import Array
-from engine.ragged import offsets_of
+from engine.ragged import offsets_of, offsets_without
 
 TokenLists = Iterable[Sequence[str]]
 # The distinct tokens in order of appearance, each token's number, and the documents' offsets.
@@ -111,6 +111,6 @@ def encode(
     numbers[order] = np.arange(len(order))
     ids = numbers[ids]
     kept = ids >= 0
-    offsets = offsets - np.searchsorted(np.flatnonzero(~kept), offsets)
+    offsets = offsets_without(~kept, offsets)
     vocabulary = [words[word] for word in order.tolist()]
     return Encoded(vocabulary, counts[order], ids[kept].view(np.uint32), offsets, kept)

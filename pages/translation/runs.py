@@ -114,23 +114,17 @@ def is_small_task(pairs: PairSplit) -> bool:
 
 def new_translator(pairs: PairSplit, settings: ModelSettings) -> Translator:
     """Real sentences get a wider network, dropout, and about twelve passes."""
-    real: dict[str, Any] = {
-        "hidden_size": 128,
-        "vector_size": 64,
-        "dropout": 0.25,
-        "learning_rate": 0.005,
-    }
-    steps = (
-        Translator.steps
-        if is_small_task(pairs)
-        else int(np.clip(round(len(pairs.sources) / 4, -2), 300, 4000))
-    )
+    sizes: dict[str, Any] = {}
+    steps = Translator.steps
+    if not is_small_task(pairs):
+        sizes = {"hidden_size": 128, "vector_size": 64, "dropout": 0.25, "learning_rate": 0.005}
+        steps = int(np.clip(round(len(pairs.sources) / 4, -2), 300, 4000))
     return Translator(
         **{name: getattr(settings, name) for name in SWITCHES if name != "stacked"},
         layers=1 + settings.stacked,
         steps=settings.steps or steps,
         random_state=settings.seed,
-        **({} if is_small_task(pairs) else real),
+        **sizes,
     )
 
 
